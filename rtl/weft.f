@@ -36,6 +36,7 @@ common/weft_fifo.sv
 common/weft_loop_nest.sv
 common/weft_ram.sv
 common/weft_ram_fifo.sv
+common/weft_single_port_ram.sv
 common/weft_stream_check.sv
 control/weft_block_geometry.sv
 control/weft_block_queues.sv
