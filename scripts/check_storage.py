@@ -14,7 +14,7 @@ import yosys
 
 STORAGE_LIMIT_BYTES = 160 * 1024
 RAM_WIDTH_LIMIT = 512
-RAM_MODULE = "weft_ram"  # an array in any other module is made of flip-flops
+RAM_MODULES = ["weft_ram", "weft_single_port_ram"]  # any other array is made of flip-flops
 
 Build = dict[str, str]
 Cell = dict[str, Any]
@@ -29,7 +29,7 @@ def list_builds(settings: list[str]) -> list[Build]:
 
 def storage_cells(top: str, build: Build, sources: list[Path]) -> Iterator[tuple[str, Cell]]:
     """Yields each register, latch and array, behind MODULE$PATH of the instance that holds it."""
-    rams = f"{RAM_MODULE}$*"
+    rams = " ".join(f"{module}$*" for module in RAM_MODULES)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rtl = None if sources else yosys.RTL
@@ -59,7 +59,7 @@ def parameter(cell: Cell, name: str) -> int:
 
 
 def is_ram(instance: str, cell: Cell) -> bool:
-    return bool(instance.startswith(f"{RAM_MODULE}$") and cell["type"] == "$mem_v2")
+    return bool(instance.partition("$")[0] in RAM_MODULES and cell["type"] == "$mem_v2")
 
 
 def stored_bits(instance: str, cell: Cell) -> Counter[str]:

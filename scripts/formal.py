@@ -77,7 +77,7 @@ def write_model(proof: Proof, build: Build, question: str, rtl: Path, stem: Path
         "rename -src t:$check",  # those with no label
         f"hierarchy -top {proof.name}",
         f"cd {proof.name}",
-        *([] if proof.real_rams else ["cutpoint t:$memrd* a:src=*weft_ram.sv* %i"]),
+        *([] if proof.real_rams else ["cutpoint t:$memrd* a:src=*weft_*ram.sv* %i"]),
         f"techmap -map models/check.v -D {question.upper()}",
         "opt_clean",
         "check -assert",

@@ -14,7 +14,11 @@ from dataflows import DATAFLOWS
 
 TOP = "weft_top"
 # These keep their parameters, and a user who defines the macro brings the module.
-REPLACEABLE = {"weft_ram": "WEFT_OWN_RAM", "weft_clock_gate": "WEFT_OWN_CLOCK_GATE"}
+REPLACEABLE = {
+    "weft_ram": "WEFT_OWN_RAM",
+    "weft_single_port_ram": "WEFT_OWN_SINGLE_PORT_RAM",
+    "weft_clock_gate": "WEFT_OWN_CLOCK_GATE",
+}
 REPEATS = re.compile(r"(?<=[{,] )((?:\w+|\\\S+ )(?:\[\d+\])?), (?:\1, )+")
 # write_verilog would spell these cells out bit by bit.
 SELECTORS = r"""

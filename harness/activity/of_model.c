@@ -36,7 +36,7 @@ static bool open_with(weft_model_activity *counted, const weft_model *model, wef
     if (!counted->words)
         return weft_fail_no_memory(error);
 
-    static const char *const rams[] = {"weft_ram", NULL};
+    static const char *const rams[] = {"weft_ram", "weft_single_port_ram", NULL};
     weft_activity_design design = {.top = "weft_top", .rams = rams, .is_own_model = true};
     bool ok = true;
     design.parameters = (const char *const *)counted->words;

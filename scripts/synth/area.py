@@ -1,12 +1,12 @@
 """What each unit of a netlist holds."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from synth.library import Role
 from synth.macros import Macro, tiling
-from synth.netlist import CLOCK, Netlist
+from synth.netlist import CLOCK, Netlist, Nets
 
 TOTAL = "total"
 
@@ -15,13 +15,16 @@ TOTAL = "total"
 class Size:
     """Areas are in the library's unit."""
 
-    area: float  # of the cells
-    cells: int
-    flip_flops: int
-    gated_flip_flops: int
-    clock_gates: int
+    area: float = 0  # of the cells
+    cells: int = 0
+    flip_flops: int = 0
+    gated_flip_flops: int = 0
+    clock_gates: int = 0
     ram_bits: int = 0
     ram_area: float = 0  # of the macros, if the library has any
+
+    def __add__(self, other: "Size") -> "Size":
+        return Size(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
 def behind_gates(netlist: Netlist) -> np.typing.NDArray[np.bool_]:
@@ -33,24 +36,28 @@ def behind_gates(netlist: Netlist) -> np.typing.NDArray[np.bool_]:
     return flip_flops & ~np.isin(roots, netlist.inputs.get(CLOCK, []))
 
 
-def sizes_by_unit(netlist: Netlist, macros: list[Macro]) -> dict[str, Size]:
-    """With a total."""
-    names, units = netlist.units()
-    areas = netlist.library.each("area")[netlist.kinds]
+def sizes_of(netlist: Netlist, macros: list[Macro], groups: Nets) -> list[Size]:
+    """`groups` has a number for each instance."""
+    count, members = groups.max() + 1, groups[netlist.owners]
+    areas = np.bincount(members, netlist.library.each("area")[netlist.kinds], count)
     counted = [
         ~netlist.having(Role.CONSTANT, Role.SOURCE, Role.SINK),
         netlist.having(Role.FLIP_FLOP),
         behind_gates(netlist),
         netlist.having(Role.GATE),
     ]
-    members = {name: units == place for place, name in enumerate(names)} | {TOTAL: units >= 0}
-    sizes = {
-        name: Size(float(areas[nodes].sum()), *(int(flags[nodes].sum()) for flags in counted))
-        for name, nodes in members.items()
-    }
+    counts = [np.bincount(members[flags], minlength=count).tolist() for flags in counted]
+    sizes = [Size(*row) for row in zip(areas.tolist(), *counts, strict=True)]
     for ram in netlist.rams:
-        tiles = tiling(ram, macros)
-        for size in [sizes[netlist.instances[ram.instance].unit], sizes[TOTAL]]:
-            size.ram_bits += ram.width * ram.depth
-            size.ram_area += tiles.count * tiles.macro.area if tiles else 0
+        tiles, size = tiling(ram, macros), sizes[groups[ram.instance]]
+        size.ram_bits += ram.width * ram.depth
+        size.ram_area += tiles.count * tiles.macro.area if tiles else 0
     return sizes
+
+
+def sizes_by_unit(netlist: Netlist, macros: list[Macro]) -> dict[str, Size]:
+    """With a total."""
+    names = sorted({instance.unit for instance in netlist.instances})
+    units = np.array([names.index(instance.unit) for instance in netlist.instances], np.int32)
+    sizes = sizes_of(netlist, macros, units)
+    return dict(zip(names, sizes, strict=True)) | {TOTAL: sum(sizes, Size())}

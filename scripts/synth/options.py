@@ -55,7 +55,9 @@ class Flow:
             build.describe()  # so that a bad option is refused at once
         self.library = Library(arguments.liberty)
         self.macros = read_macros(self.library, arguments.macros)
-        self.mapper = Mapper(self.library, self.out / "cache", arguments.jobs)
+        shared = os.environ.get("WEFT_CACHE")
+        cache = Path(shared, "synth") if shared else self.out / "cache"
+        self.mapper = Mapper(self.library, cache, arguments.jobs)
         found = (
             f"{len(self.macros)} RAM macros" if self.macros else "no RAM macros: RAMs are left out"
         )

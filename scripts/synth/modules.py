@@ -1,0 +1,88 @@
+"""Lists each module's own logic, flip-flops and RAM macros, in a build or in a part of one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from synth.area import TOTAL, Size, sizes_of
+from synth.builds import TOP, Build
+from synth.elaborate import Source, elaborate
+from synth.macros import Macro, tiling
+from synth.netlist import Netlist
+from synth.options import Flow, exit_with, shared_options
+from synth.tools import BadInput
+
+
+def instances_of(source: Source, path: str = "") -> Iterator[tuple[str, Source]]:
+    yield path, source
+    for name, child in source.children:
+        yield from instances_of(child, f"{path}.{name}")
+
+
+def part_of(top: Source, wanted: str) -> Source:
+    """The first instance of that module, or whose path ends so."""
+    for path, source in instances_of(top):
+        if source.name == wanted or path.endswith(f".{wanted}"):
+            return source
+    raise BadInput(f"{top.name} has no module or instance called {wanted}")
+
+
+def module_lines(netlist: Netlist, macros: list[Macro]) -> Iterator[str]:
+    """By unit, largest first. Modules that differ only in their parameters share a line."""
+    members: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, instance in enumerate(netlist.instances):
+        members[instance.unit, instance.source.name].append(place)
+    groups = np.zeros(len(netlist.instances), np.int32)
+    for group, places in enumerate(members.values()):
+        groups[places] = group
+    sizes = dict(zip(members, sizes_of(netlist, macros, groups), strict=True))
+    shapes: dict[int, dict[str, None]] = defaultdict(dict)
+    for ram in netlist.rams:
+        tiles = tiling(ram, macros)
+        made = f" = {tiles.count} of {tiles.macro.depth}x{tiles.macro.width}" if tiles else ""
+        shapes[groups[ram.instance]][f"{ram.depth}x{ram.width}{made}"] = None
+
+    def line(name: str, count: object, size: Size, rams: str = "") -> str:
+        free = size.flip_flops - size.gated_flip_flops
+        return (
+            f"{name:<32}{count:>6}{size.area / 1e6:>10.3f}{size.flip_flops:>11}{free:>9}"
+            f"{size.ram_bits / 8192:>9.1f}{size.ram_area / 1e6:>9.3f}  {rams}"
+        ).rstrip()
+
+    yield f"{'unit, module':<29}instances logic mm2 flip-flops  ungated  RAM KiB  RAM mm2"
+    for unit in sorted({unit for unit, _ in sizes}):
+        keys = sorted((key for key in sizes if key[0] == unit), key=lambda key: -sizes[key].area)
+        yield line(unit, "", sum((sizes[key] for key in keys), Size()))
+        for key in keys:
+            rams = ", ".join(shapes[groups[members[key][0]]])
+            yield line(f"  {key[1]}", len(members[key]), sizes[key], rams)
+    yield line(TOTAL, "", sum(sizes.values(), Size()))
+
+
+def main() -> int:
+    parser = shared_options("modules", __doc__, array="8x8")
+    add = parser.add_argument
+    add("--only", nargs="+", metavar="NAME", help="map just these modules or instances")
+    add("--top", help="a module of the RTL to elaborate alone, in place of a build")
+    add("--parameter", action="append", default=[], metavar="NAME=VALUE", help="of that module")
+    arguments = parser.parse_args()
+    if not all(setting.partition("=")[2].isdigit() for setting in arguments.parameter):
+        parser.error("--parameter takes NAME=NUMBER")
+    given = {name: int(value) for name, value in (text.split("=") for text in arguments.parameter)}
+    flow = Flow(arguments)
+
+    def top_of(build: Build) -> Source:
+        parameters = {} if arguments.top else build.describe()[0]
+        return elaborate(arguments.top or TOP, parameters | given, flow.rtl)
+
+    for build in flow.builds[: 1 if arguments.top else None]:
+        top = top_of(build)
+        for name in arguments.only or [top.name]:
+            print(f"\n{name}" + ("" if arguments.top else f" of {build.name}"), flush=True)
+            print("\n".join(module_lines(flow.mapper.netlist(part_of(top, name)), flow.macros)))
+    return 0
+
+
+if __name__ == "__main__":
+    exit_with("modules", main)
