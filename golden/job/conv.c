@@ -19,7 +19,7 @@ static int64_t clip(int64_t coordinate, int64_t size) {
     return weft_least(weft_greatest(coordinate, 0), size);
 }
 
-// The padding has its places in the buffer, but is not part of the box.
+// The padding is not part of the box, which begins behind it.
 static weft_box input_box(const weft_descriptor *d, const weft_block *block) {
     const int64_t *origin = block->origin;
     const int64_t *extent = block->extent;

@@ -36,6 +36,10 @@ static inline bool weft_is_upright(const weft_descriptor *d) {
     return d->block_width == 1 && d->block_filter_width == 1;
 }
 
+// Of a box of these extents, padding included. Padding is never written or read, so it may lie past
+// `room` or on other lines, but its coordinates must not wrap.
+bool weft_input_box_fits(const weft_descriptor *d, int64_t images, int64_t lines, int64_t pixels,
+                         int64_t room);
 // Whether the descriptor describes the layer, and its blocks fit the build.
 bool weft_conv_matches(const weft_descriptor *d, weft_problem problem, weft_array array);
 

@@ -1,4 +1,5 @@
 // The descriptors of a convolution that the hardware takes.
+#include "golden/fibertree/bits.h"
 #include "golden/formats/image.h"
 #include "golden/job/conv.h"
 #include "golden/job/dataflow.h"
@@ -46,6 +47,16 @@ static bool cuts_well(const weft_descriptor *d, weft_array array) {
             (d->block_filters >= d->filters && d->block_channels >= d->channels));
 }
 
+bool weft_input_box_fits(const weft_descriptor *d, int64_t images, int64_t lines, int64_t pixels,
+                         int64_t room) {
+    const int64_t end =
+        (images - 1) * d->input_pitch_0 +
+        (weft_least(lines, (int64_t)d->pad_top + d->height) - 1) * d->input_pitch_1 +
+        weft_least(pixels, (int64_t)d->pad_left + d->width) * d->input_pitch_2;
+    return end <= room && lines * d->input_pitch_1 <= WEFT_MAX_BOX_BYTES &&
+           pixels * d->input_pitch_2 <= WEFT_MAX_BOX_BYTES;
+}
+
 // No block is larger than the first.
 static bool fits_buffers(const weft_descriptor *d, int64_t room) {
     const weft_block block = weft_block_at(d, 0);
@@ -55,9 +66,9 @@ static bool fits_buffers(const weft_descriptor *d, int64_t room) {
     const int64_t pixels = (extent[WEFT_LOOP_PIXEL] - 1) * d->stride_width +
                            (extent[WEFT_LOOP_TAP] - 1) * d->dilation_width + 1;
     return extent[WEFT_LOOP_GROUP] * extent[WEFT_LOOP_CHANNEL] <= d->input_pitch_2 &&
-           pixels * d->input_pitch_2 <= d->input_pitch_1 &&
-           lines * d->input_pitch_1 <= d->input_pitch_0 &&
-           extent[WEFT_LOOP_IMAGE] * d->input_pitch_0 <= room &&
+           weft_least(pixels, d->width) * d->input_pitch_2 <= d->input_pitch_1 &&
+           weft_least(lines, d->height) * d->input_pitch_1 <= d->input_pitch_0 &&
+           weft_input_box_fits(d, extent[WEFT_LOOP_IMAGE], lines, pixels, room) &&
            extent[WEFT_LOOP_CHANNEL] <= d->weight_pitch_2 &&
            extent[WEFT_LOOP_TAP] * d->weight_pitch_2 <= d->weight_pitch_1 &&
            extent[WEFT_LOOP_FILTER_LINE] * d->weight_pitch_1 <= d->weight_pitch_0 &&

@@ -38,6 +38,8 @@ bool weft_accept_blocking(weft_descriptor *descriptor, weft_problem problem, wef
 // Sets the pitches for the block sizes; with `padded`, readers lie a whole number of word pairs
 // apart. False if the block does not fit the buffers.
 bool weft_lay_out_block(weft_descriptor *descriptor, weft_array array, bool padded);
+// Puts the input's lines `pitch` apart. False if they then do not fit.
+bool weft_space_lines(weft_descriptor *d, weft_array array, int64_t pitch);
 
 typedef struct {
     int shift;

@@ -101,8 +101,10 @@ static bool draw_blocks(weft_descriptor *d, weft_random *random, weft_array arra
         weft_host_engine_of(array)->draw_layout(d, random);
     }
 
+    const int64_t gap = weft_one_in(random, 2) ? 0 : weft_draw(random, 1, 4); // in pixels
     return cut.blocks <= WEFT_MAX_DRAWN_BLOCKS &&
-           weft_lay_out_block(d, array, weft_one_in(random, 2));
+           weft_lay_out_block(d, array, weft_one_in(random, 2)) &&
+           weft_space_lines(d, array, d->input_pitch_1 + gap * d->input_pitch_2);
 }
 
 static bool size_regions(weft_problem problem, const weft_descriptor *d, int64_t *bytes) {

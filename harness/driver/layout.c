@@ -7,33 +7,46 @@ static int64_t pad(int64_t pitch) {
     return weft_divide_up(pitch, PAIR) * PAIR;
 }
 
+// The input that a block reaches, padding included.
+static int64_t reached_lines(const weft_descriptor *d) {
+    return (d->block_height - 1LL) * d->stride_height +
+           (d->block_filter_height - 1LL) * d->dilation_height + 1;
+}
+
+static int64_t reached_pixels(const weft_descriptor *d) {
+    return (d->block_width - 1LL) * d->stride_width +
+           (d->block_filter_width - 1LL) * d->dilation_width + 1;
+}
+
+bool weft_space_lines(weft_descriptor *d, weft_array array, int64_t pitch) {
+    const int64_t lines = reached_lines(d);
+    const int64_t image = weft_least(lines, d->height) * pitch;
+    if (image > WEFT_MAX_BOX_BYTES) {
+        return false;
+    }
+    d->input_pitch_0 = (uint32_t)image;
+    d->input_pitch_1 = (uint32_t)pitch;
+    return weft_input_box_fits(d, d->block_batch, lines, reached_pixels(d), weft_box_room(array));
+}
+
 bool weft_lay_out_block(weft_descriptor *descriptor, weft_array array, bool padded) {
     const int64_t room = weft_box_room(array);
     weft_descriptor *d = descriptor;
-    const int64_t lines = (d->block_height - 1LL) * d->stride_height +
-                          (d->block_filter_height - 1LL) * d->dilation_height + 1;
-    const int64_t pixels = (d->block_width - 1LL) * d->stride_width +
-                           (d->block_filter_width - 1LL) * d->dilation_width + 1;
+    const int64_t pixels = weft_least(reached_pixels(d), d->width);
     const int64_t pixel = (int64_t)d->block_groups * d->block_channels;
-    if (lines > room || pixels > room || pixel > room) {
-        return false;
-    }
     // Where a line has one pixel, as in a matmul, neighbouring readers are a line apart.
     const int64_t line = padded && d->block_width == 1 ? pad(pixels * pixel) : pixels * pixel;
     const int64_t filter_line = (int64_t)d->block_filter_width * d->block_channels;
     const int64_t filter = d->block_filter_height * filter_line;
     const int64_t filter_pitch = padded ? pad(filter) : filter;
-    if (d->block_batch * lines * line > room ||
-        (int64_t)d->block_groups * d->block_filters * filter_pitch > room) {
+    if (line > room || (int64_t)d->block_groups * d->block_filters * filter_pitch > room) {
         return false;
     }
-    d->input_pitch_0 = (uint32_t)(lines * line);
-    d->input_pitch_1 = (uint32_t)line;
     d->input_pitch_2 = (uint32_t)pixel;
     d->weight_pitch_0 = (uint32_t)filter_pitch;
     d->weight_pitch_1 = (uint32_t)filter_line;
     d->weight_pitch_2 = d->block_channels;
-    return true;
+    return weft_space_lines(d, array, line);
 }
 
 bool weft_accept_blocking(weft_descriptor *descriptor, weft_problem problem, weft_array array) {
@@ -107,13 +120,9 @@ double weft_line_conflicts(const weft_descriptor *descriptor, int readers) {
 bool weft_stagger_lines(weft_descriptor *descriptor, weft_array array, int readers) {
     weft_descriptor *d = descriptor;
     const int64_t period = bank_period(d, readers);
-    const int64_t lines = d->input_pitch_0 / d->input_pitch_1;
-    const int64_t room = weft_box_room(array) / (lines * d->block_batch);
-    for (int64_t line = d->input_pitch_1; line <= room; line += d->input_pitch_2) {
+    for (int64_t line = d->input_pitch_1; line <= weft_box_room(array); line += d->input_pitch_2) {
         if (lines_follow_on(d, d->block_width, line, period)) {
-            d->input_pitch_0 = (uint32_t)(lines * line);
-            d->input_pitch_1 = (uint32_t)line;
-            return true;
+            return weft_space_lines(d, array, line);
         }
     }
     return false;
