@@ -21,6 +21,8 @@ typedef struct {
     weft_array array;
     const weft_host_engine *engine;
     weft_geometry geometry;
+    // As fast as the bus, whatever the real one: a plan that followed the bandwidth could be slower
+    // with more of it.
     weft_memory_timing memory;
     double input_density, weight_density;
     // For the input and the weights: whether the format may change, and a conv's candidates.

@@ -4,9 +4,8 @@
 #include "golden/formats/image.h"
 #include "harness/driver/transfer.h"
 
-// The estimate is good to a percent or so at best, and traffic decides within that: twice the bytes
-// cost as much as 1% more cycles.
-static const double traffic_exponent = 0.0144;
+// A plan must serve slow memories too, so twice the bytes cost as much as 4% more cycles.
+static const double traffic_exponent = 0.0625;
 
 enum { BLOCK_SPREAD = 80 }; // cycles; from runs of the golden model
 enum { INPUT = WEFT_TARGET_INPUT, WEIGHT = WEFT_TARGET_WEIGHT, DENSE = 0, SKIPPING = 1 };

@@ -129,7 +129,7 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
         .array = job->array,
         .engine = weft_host_engine_of(job->array),
         .geometry = weft_geometry_of(d, job->array),
-        .memory = request->memory,
+        .memory = {(int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT, request->memory.latency},
         .input_density = density_of(input_of(problem)->tensor),
         .weight_density = density_of(weight_of(problem)->tensor),
         .is_format_free = {request->is_format_free[0], request->is_format_free[1]},

@@ -2,6 +2,7 @@
 #include <check.h>
 #include <math.h>
 
+#include "golden/fibertree/bits.h"
 #include "golden/formats/image.h"
 #include "golden/job/dataflow.h"
 #include "golden/timing/timing.h"
@@ -9,9 +10,6 @@
 #include "harness/driver/job.h"
 
 enum { CASES = 40, LATENCY = 20 };
-
-static const int bandwidths[] = {1, 2, 3, 4, 6, 8, 12, 16};
-enum { BANDWIDTHS = sizeof bandwidths / sizeof *bandwidths };
 
 static weft_tensor *draw_tensor(weft_random *random, const int64_t shape[4], int64_t percent) {
     weft_builder *builder = weft_builder_new(4, shape, NULL);
@@ -64,14 +62,10 @@ static void free_layer(weft_conv *conv) {
     weft_tensor_free(conv->weight.tensor);
 }
 
-static weft_memory_timing memory_at(int bandwidth) {
-    return (weft_memory_timing){(int64_t)bandwidth * WEFT_BANDWIDTH_UNIT, LATENCY};
-}
-
 // As with `format: auto`, on the default build.
 static weft_job_request free_request(const weft_conv *conv) {
     return (weft_job_request){.array = {.rows = 8, .columns = 8, .dataflow = WEFT_DATAFLOW_OS},
-                              .memory = memory_at(WEFT_BUS_BYTES),
+                              .memory = {(int64_t)WEFT_BUS_BYTES * WEFT_BANDWIDTH_UNIT, LATENCY},
                               .mode = WEFT_MODE_SKIP,
                               .input_format = weft_smallest_format(conv->input.tensor),
                               .weight_format = weft_smallest_format(conv->weight.tensor),
@@ -136,31 +130,20 @@ START_TEST(naming_the_chosen_formats_changes_nothing) {
 }
 END_TEST
 
-START_TEST(more_bandwidth_never_slows_a_plan) {
+START_TEST(more_bandwidth_never_slows_a_layer) {
     weft_conv conv = draw_layer(_i);
+    weft_random random = weft_random_stream((uint64_t)_i, "memory");
     weft_job_request request = free_request(&conv);
     request.array.dataflow = (weft_dataflow)(_i % WEFT_DATAFLOW_COUNT);
-    const weft_job job = plan(&conv, request);
-    double before = predict(&conv, job, memory_at(bandwidths[0])).cycles;
-    for (int step = 1; step < BANDWIDTHS; step++) {
-        const double cycles = predict(&conv, job, memory_at(bandwidths[step])).cycles;
+    request.mode = WEFT_PICK(&random, WEFT_MODE_SKIP, WEFT_MODE_SKIP, WEFT_MODE_DENSE);
+    request.memory = (weft_memory_timing){WEFT_BANDWIDTH_UNIT / 2, WEFT_PICK(&random, 1, 20, 90)};
+    const int64_t most = (int64_t)WEFT_BUS_BYTES * WEFT_BANDWIDTH_UNIT;
+    for (double before = INFINITY; request.memory.bandwidth < most;) {
+        const int64_t more = weft_draw(&random, 1, request.memory.bandwidth);
+        request.memory.bandwidth = weft_least(request.memory.bandwidth + more, most);
+        const double cycles = run(&conv, request).cycles;
         ck_assert_double_le(cycles, before);
         before = cycles;
-    }
-    free_layer(&conv);
-}
-END_TEST
-
-// Another bandwidth may bring another plan, and the estimate that chose it is not exact.
-START_TEST(more_bandwidth_hardly_slows_a_layer) {
-    weft_conv conv = draw_layer(_i);
-    weft_job_request request = free_request(&conv);
-    double least = INFINITY;
-    for (int step = 0; step < BANDWIDTHS; step++) {
-        request.memory = memory_at(bandwidths[step]);
-        const double cycles = run(&conv, request).cycles;
-        ck_assert_double_le(cycles, 1.05 * least);
-        least = fmin(least, cycles);
     }
     free_layer(&conv);
 }
@@ -171,21 +154,6 @@ START_TEST(skipping_hardly_loses_to_all_dense) {
     weft_job_request dense = fixed_request(&conv, WEFT_FORMAT_DENSE, WEFT_FORMAT_DENSE);
     dense.mode = WEFT_MODE_DENSE;
     ck_assert_double_le(run(&conv, free_request(&conv)).cycles, 1.05 * run(&conv, dense).cycles);
-    free_layer(&conv);
-}
-END_TEST
-
-// `rle` is the smallest at this density, and `csr` decodes faster.
-START_TEST(the_bandwidth_decides_the_format) {
-    weft_random random = weft_random_stream(1, "layer");
-    weft_conv conv = matmul_of(&random, (int64_t[]){1, 2048, 128}, (int64_t[]){100, 10});
-    weft_job_request request = free_request(&conv);
-    ck_assert_int_eq(plan(&conv, request).descriptor.weight_format, WEFT_FORMAT_CSR);
-    ck_assert_double_lt(
-        run(&conv, request).cycles,
-        0.85 * run(&conv, fixed_request(&conv, WEFT_FORMAT_DENSE, WEFT_FORMAT_RLE)).cycles);
-    request.memory = memory_at(1);
-    ck_assert_int_eq(plan(&conv, request).descriptor.weight_format, WEFT_FORMAT_RLE);
     free_layer(&conv);
 }
 END_TEST
@@ -206,10 +174,8 @@ Suite *weft_test_suite(void) {
     tcase_set_timeout(cases, 60);
     tcase_add_loop_test(cases, the_modes_share_blocks_and_formats, 0, CASES);
     tcase_add_loop_test(cases, naming_the_chosen_formats_changes_nothing, 0, CASES);
-    tcase_add_loop_test(cases, more_bandwidth_never_slows_a_plan, 0, CASES);
-    tcase_add_loop_test(cases, more_bandwidth_hardly_slows_a_layer, 0, CASES);
+    tcase_add_loop_test(cases, more_bandwidth_never_slows_a_layer, 0, CASES);
     tcase_add_loop_test(cases, skipping_hardly_loses_to_all_dense, 0, CASES);
-    tcase_add_test(cases, the_bandwidth_decides_the_format);
     tcase_add_loop_test(cases, a_compute_bound_layer_moves_little, 0, WEFT_DATAFLOW_COUNT);
     suite_add_tcase(suite, cases);
     return suite;
