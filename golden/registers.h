@@ -19,7 +19,7 @@ enum {
     WEFT_MAX_BUFFER_BYTES = 65536, // The greatest `BufferBytes`
     WEFT_MAX_BOX_BYTES = 64512, // No box ends later: coordinates have 16 bits, and a run is decoded with up to a segment on each side
     WEFT_BLOCK_FILTERS = 128, // Filters whose constants one half of the constant buffer holds
-    WEFT_STRIP_BYTES = 256, // Result bytes for one pixel in one half of the output buffer
+    WEFT_STRIP_BYTES = 256, // Result bytes for one pixel in the output buffer; a strip with more than half of them takes both halves
     WEFT_CHUNK = 128, // Coordinates behind one pointer of the bitmask format
     WEFT_SEGMENT = 512, // Coordinates behind one pointer of the csr and rle formats
     WEFT_ENTRIES = 6, // Entries in a group of the rle format; also the most that a piece of csr holds
@@ -28,7 +28,7 @@ enum {
     WEFT_READ_QUEUE = 128, // Beats requested and not yet decoded
     WEFT_DECODE_RING = 4, // Beats that the decoder sees at once, at the least
     WEFT_DECODE_BYTES = 64, // Bytes that the decoder sees at once, at the least
-    WEFT_WRITE_QUEUE = 64, // Beats opened and not yet sent
+    WEFT_WRITE_QUEUE = 32, // Beats opened and not yet sent
     WEFT_ENCODER_QUEUE = 4, // Beats opened and not yet taken by the encoder
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention
@@ -172,6 +172,8 @@ typedef enum {
     WEFT_COUNTER_BUFFER_BYTES_READ,
     WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
     WEFT_COUNTER_INTERSECTIONS,
+    WEFT_COUNTER_BUSY_CYCLES_DRAIN,
+    WEFT_COUNTER_BUSY_CYCLES_PACKER,
     WEFT_COUNTER_COUNT,
 } weft_counter;
 
@@ -192,7 +194,9 @@ typedef enum {
     X("bytes.partial") \
     X("buffer_bytes.read") \
     X("buffer_bytes.written") \
-    X("intersections")
+    X("intersections") \
+    X("busy_cycles.drain") \
+    X("busy_cycles.packer")
 
 enum {
     WEFT_REG_IDENTITY = 0x000,

@@ -17,7 +17,6 @@ attention/weft_attention_check.sv
 attention/weft_attention_walker.sv
 attention/weft_exponential.sv
 attention/weft_mask_buffer.sv
-attention/weft_numerators.sv
 attention/weft_pair_mask.sv
 attention/weft_query_positions.sv
 attention/weft_score_ring.sv
@@ -97,6 +96,7 @@ store/weft_drain.sv
 store/weft_encoder.sv
 store/weft_image_writer.sv
 store/weft_packer.sv
+store/weft_partial_sums.sv
 store/weft_requantiser.sv
 store/weft_storer.sv
 store/weft_write_port.sv

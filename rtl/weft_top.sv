@@ -115,11 +115,11 @@ module weft_top #(
 
   logic owed;
   drain_t drain;
-  sum_t [Traits.strip_pixels-1:0] sums;
+  sum_t [Traits.drain_filters-1:0][Traits.strip_pixels-1:0] sums;
   attention_request_t attention_request;
   attention_reply_t attention_reply;
 
-  logic read_back, staged_valid, staged_ready;
+  logic read_back, staged_valid, staged_ready, packer_busy;
   logic [8*BusBytes-1:0] staged_beat, write_data;
   logic [BusBytes-1:0] write_strobes;
   write_t write;
@@ -212,7 +212,7 @@ module weft_top #(
       .*
   );
 
-  weft_engine #(Build, Traits.strip_pixels) u_engine (
+  weft_engine #(Build, Traits.strip_pixels, Traits.drain_filters) u_engine (
       .clk_i,
       .clear_i(clear),
       .test_enable_i,
@@ -233,9 +233,7 @@ module weft_top #(
   );
 
   weft_storer #(
-      .Rows(Traits.strip_pixels),
-      .Columns(Traits.tile_filters),
-      .Filters(Traits.block_filters),
+      .Traits(Traits),
       .BusBytes(BusBytes)
   ) u_storer (
       .clk_i,
@@ -263,6 +261,7 @@ module weft_top #(
       .write_strobes_o(write_strobes),
       .write_status_i(write_status),
       .too_few_o(too_few_results),
+      .packer_busy_o(packer_busy),
       .traffic_o(store_traffic)
   );
 
@@ -290,6 +289,8 @@ module weft_top #(
       .store_traffic_i(store_traffic),
       .read_beat_i(m_axi_rvalid),
       .write_beat_i(write_status.beat_sent),
+      .drain_busy_i(drain.step),
+      .packer_busy_i(packer_busy),
       .index_i(counter_index),
       .value_o(counter)
   );

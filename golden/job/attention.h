@@ -10,7 +10,7 @@ extern "C" {
 
 enum { WEFT_SCORE_ROW_BYTES = 4 * WEFT_KEY_TILE };
 
-// The input buffer lends each PE row two banks, for numerators and for scores.
+// The input buffer lends each PE row a bank, for scores.
 int weft_scratch_words(weft_array array);
 int weft_score_slots(weft_array array);
 // The greatest head sizes of attention that the buffers allow.

@@ -2,6 +2,7 @@
 #include "golden/fibertree/bits.h"
 #include "golden/formats/attention.h"
 #include "golden/job/attention.h"
+#include "golden/job/dataflow.h"
 
 enum { PAIR_BYTES = 2 * WEFT_SLICE, SUMS_IN_WORD = WEFT_SLICE / 4, MAX_SCORE_SLOTS = 16 };
 
@@ -19,8 +20,7 @@ int weft_longest_key(weft_array array) {
 }
 
 int weft_longest_value(weft_array array) {
-    return (int)weft_least(weft_longest_key(array),
-                           (int64_t)weft_scratch_words(array) * SUMS_IN_WORD);
+    return (int)weft_least(weft_longest_key(array), weft_partial_steps(array));
 }
 
 // The heads of a block share a mask, or their masks follow one another and have all queries.
@@ -66,7 +66,7 @@ static bool attention_fits(const weft_descriptor *d, weft_array array) {
            d->key_size <= d->input_pitch_1 && d->key_size <= d->weight_pitch_0 &&
            d->block_queries * d->input_pitch_1 <= (uint32_t)array.buffer_bytes / 2 &&
            WEFT_KEY_TILE * d->weight_pitch_0 <= (uint32_t)weft_box_room(array) &&
-           strips * weft_divide_up(d->value_size, SUMS_IN_WORD) <= weft_scratch_words(array) &&
+           strips * d->value_size <= weft_partial_steps(array) &&
            (!d->three_passes || d->spill_scores ||
             strips * weft_divide_up(d->keys, WEFT_KEY_TILE) <= weft_score_slots(array));
 }

@@ -80,6 +80,7 @@ typedef struct {
     bool enters[WEFT_QUEUE_COUNT];
     bool loads[WEFT_TARGET_COUNT];
     bool new_constants;
+    bool continues; // the drain adds its sums to those of the block before
     bool last;
     weft_drain_kind kind;
     int64_t pixels, filters; // the PE rows' and the columns' items

@@ -31,6 +31,12 @@ static inline int64_t weft_block_filters(const weft_descriptor *d) {
     return (int64_t)d->block_groups * d->block_filters;
 }
 
+// Whether a block has only some of a sum's products.
+static inline bool weft_cuts_sums(const weft_descriptor *d) {
+    return d->block_channels < d->channels || d->block_filter_height < d->filter_height ||
+           d->block_filter_width < d->filter_width;
+}
+
 // Whether a block and its filter are one pixel wide, so that only lines are neighbours.
 static inline bool weft_is_upright(const weft_descriptor *d) {
     return d->block_width == 1 && d->block_filter_width == 1;

@@ -32,17 +32,21 @@ static bool describes(const weft_descriptor *d, const weft_conv *conv) {
                  d->output_stride_2);
 }
 
+// The storer looks at the first block, which is the largest; an engine, at the descriptor's sizes.
+static bool holds_sums(const weft_descriptor *d, weft_array array) {
+    const weft_geometry engine = weft_geometry_of(d, array);
+    if (engine.partial_steps == 0) {
+        return weft_block_pixels(d) <= weft_held_pixels(engine, weft_block_filters(d));
+    }
+    const weft_block block = weft_block_at(d, 0);
+    return block.pixels <= weft_held_pixels(engine, block.filters);
+}
+
 static bool cuts_well(const weft_descriptor *d, weft_array array) {
-    const int64_t pixels = weft_block_pixels(d);
-    const int64_t filters = weft_block_filters(d);
     const int64_t summed =
         (int64_t)d->block_filter_height * d->block_filter_width * d->block_channels;
-    const bool whole_sums = d->block_channels >= d->channels &&
-                            d->block_filter_height >= d->filter_height &&
-                            d->block_filter_width >= d->filter_width;
-    const weft_geometry engine = weft_geometry_of(d, array);
-    return pixels > 0 && filters > 0 && summed > 0 &&
-           (whole_sums || (pixels <= engine.held_pixels && filters <= engine.held_filters)) &&
+    return weft_block_pixels(d) > 0 && weft_block_filters(d) > 0 && summed > 0 &&
+           (!weft_cuts_sums(d) || holds_sums(d, array)) &&
            (d->block_groups == 1 ||
             (d->block_filters >= d->filters && d->block_channels >= d->channels));
 }

@@ -47,7 +47,32 @@ weft_geometry weft_geometry_of(const weft_descriptor *descriptor, weft_array arr
     return geometry;
 }
 
+int64_t weft_held_pixels(weft_geometry geometry, int64_t filters) {
+    if (filters > geometry.held_filters) {
+        return 0;
+    }
+    return geometry.partial_steps > 0 ? geometry.partial_steps / filters * geometry.strip_pixels
+                                      : geometry.held_pixels;
+}
+
+int weft_filters_in_step(const weft_descriptor *descriptor, weft_geometry geometry, bool whole) {
+    return descriptor->requantise && whole ? geometry.drain_filters : 1;
+}
+
+int weft_drain_width(int columns) {
+    return columns == 16 ? 4 : columns >= 8 && columns % 2 == 0 ? 2 : 1;
+}
+
+int weft_partial_steps(weft_array array) {
+    return array.buffer_bytes / (array.rows <= 2 ? 16 : array.rows <= 4 ? 32 : 64);
+}
+
 weft_geometry weft_one_sum_in_each_pe(weft_array array) {
-    return (weft_geometry){array.rows, array.columns, array.rows, array.columns,
-                           WEFT_BLOCK_FILTERS};
+    return (weft_geometry){.strip_pixels = array.rows,
+                           .tile_filters = array.columns,
+                           .held_pixels = weft_partial_steps(array) * array.rows,
+                           .held_filters = WEFT_BLOCK_FILTERS,
+                           .block_filters = WEFT_BLOCK_FILTERS,
+                           .drain_filters = 1,
+                           .partial_steps = weft_partial_steps(array)};
 }

@@ -20,8 +20,10 @@ extern "C" {
 
 typedef struct {
     int strip_pixels, tile_filters; // of the tiles that it hands to the drain
-    int held_pixels, held_filters;  // whose sums it can keep from one block to the next
+    int held_pixels, held_filters;  // the most of each in a block that cuts its sums
     int block_filters;              // the most in any block
+    int drain_filters;              // in a step of the drain, for int8 results of whole sums
+    int partial_steps;              // strips x filters whose sums the storer keeps; 0 if none
 } weft_geometry;
 
 // The options that only some dataflows heed.
@@ -62,7 +64,14 @@ weft_dataflow_list weft_dataflows_having(unsigned option);
 weft_geometry weft_geometry_of(const weft_descriptor *descriptor, weft_array array);
 // The most filters whose constants and results the storer holds.
 int weft_stored_filters(const weft_descriptor *descriptor);
-// Of an array that keeps one sum in each PE.
+// The most pixels of a block that cuts its sums, and has so many filters.
+int64_t weft_held_pixels(weft_geometry geometry, int64_t filters);
+// The filters that a step of the drain takes, in a block that has all of its sums or not.
+int weft_filters_in_step(const weft_descriptor *descriptor, weft_geometry geometry, bool whole);
+// The `drain_filters` that empty a tile in about four steps.
+int weft_drain_width(int columns);
+// These two are of an array that keeps one sum in each PE, and leaves partial sums to the storer.
+int weft_partial_steps(weft_array array);
 weft_geometry weft_one_sum_in_each_pe(weft_array array);
 
 #ifdef __cplusplus

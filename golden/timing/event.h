@@ -39,12 +39,13 @@ extern "C" {
     X(PARTIAL_SUM, "partial sum", "accumulators",   "column", "",               "sum") \
     X(ADDITION,    "addition",    "accumulators",   "bank",   "word",           "sum") \
     X(DRAIN,       "drain",       "drain",          "",       "",               "column") \
-    X(SUM,         "sum",         "drain",          "row",    "",               "sum") \
+    X(SUM,         "sum",         "drain",          "row",    "lane",           "sum") \
+    X(KEPT_SUM,    "kept sum",    "partial sums",   "row",    "",               "sum") \
     X(SOFTMAX,     "softmax job", "softmax",        "",       "strip",          "step") \
     X(PROBABILITY, "probability", "exponential",    "row",    "key",            "probability") \
     X(DENOMINATOR, "denominator", "softmax",        "row",    "",               "value") \
     X(NUMERATOR,   "numerator",   "numerators",     "row",    "",               "value") \
-    X(RESULT,      "result",      "requantiser",    "row",    "",               "result") \
+    X(RESULT,      "result",      "requantiser",    "row",    "lane",           "result") \
     X(FRAGMENT,    "fragment",    "packer",         "row",    "",               "beat address") \
     X(WRITE_BURST, "write burst", "write port",     "",       "address",        "beats") \
     X(WRITE_BYTE,  "write byte",  "packer",         "",       "address",        "byte") \

@@ -77,7 +77,6 @@ static void wire_engine(machine *m) {
 }
 
 static void wire_storer(machine *m, weft_storer *storer) {
-    const weft_geometry geometry = weft_geometry_of(m->job.descriptor, m->job.array);
     storer->job = &m->job;
     storer->drain_blocks = &m->queues[WEFT_QUEUE_DRAIN];
     storer->write_blocks = &m->queues[WEFT_QUEUE_WRITE];
@@ -89,8 +88,7 @@ static void wire_storer(machine *m, weft_storer *storer) {
     storer->read_back = &m->beats;
     storer->memory = &m->memory;
     storer->values = &m->values;
-    storer->strip_pixels = geometry.strip_pixels;
-    storer->tile_filters = geometry.tile_filters;
+    storer->geometry = weft_geometry_of(m->job.descriptor, m->job.array);
 }
 
 static weft_status open_operator(machine *m) {
@@ -126,14 +124,14 @@ static weft_status open_machine(machine *m) {
     wire_engine(m);
     wire_storer(m, &m->storer);
     const weft_status status = open_operator(m);
-    return status == WEFT_OK ? weft_encoder_open(&m->storer) : status;
+    return status == WEFT_OK ? weft_storer_open(&m->storer) : status;
 }
 
 static void free_machine(machine *m) {
     for (int target = 0; target < WEFT_TARGET_COUNT; target++) {
         weft_source_close(&m->sources[target]);
     }
-    weft_encoder_close(&m->storer.encoder);
+    weft_storer_close(&m->storer);
     free(m->operands[WEFT_TARGET_INPUT].values);
     free(m->operands[WEFT_TARGET_WEIGHT].values);
     free(m->engine_state);

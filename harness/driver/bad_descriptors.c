@@ -140,7 +140,7 @@ void weft_break_attention_rules(weft_breaker *b) {
     d->spill_scores = 0;
     d->keys = (uint32_t)(weft_score_slots(b->array) / strips * WEFT_KEY_TILE + 1);
 
-    const int most_values = weft_scratch_words(b->array) / WEFT_BLOCK_STRIPS * WEFT_WINDOW / 4;
+    const int most_values = weft_partial_steps(b->array) / WEFT_BLOCK_STRIPS;
     if (most_values < WEFT_MAX_HEAD_SIZE) {
         d = weft_add_fault(b, "more numerators than fit on chip");
         d->block_queries = (WEFT_BLOCK_STRIPS - 1) * rows + 1;

@@ -131,6 +131,8 @@ static void try_pixels(search *state, int64_t limit, bool (*next)(search *)) {
     }
 }
 
+static bool try_cut_sums(search *state);
+
 static void try_filters(search *state, int64_t limit, int64_t pixel_limit, bool (*next)(search *)) {
     weft_descriptor *d = &state->trial;
     const int columns = state->planning->array.columns;
@@ -141,7 +143,8 @@ static void try_filters(search *state, int64_t limit, int64_t pixel_limit, bool 
             spans_for(d->groups, d->block_filters == d->filters ? limit / d->filters : 1, columns);
         for (int g = 0; g < groups.count; g++) {
             d->block_groups = groups.spans[g];
-            try_pixels(state, pixel_limit, next);
+            const int64_t held = weft_held_pixels(state->planning->geometry, weft_block_filters(d));
+            try_pixels(state, next == try_cut_sums ? held : pixel_limit, next);
         }
     }
 }

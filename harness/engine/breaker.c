@@ -41,3 +41,13 @@ void weft_break_held_sums(weft_breaker *b) {
         *weft_draw_filter_rank(b, d) = round ? 64 : (uint32_t)engine.held_filters + 1;
     }
 }
+
+void weft_break_partial_sums(weft_breaker *b) {
+    const weft_geometry engine = weft_geometry_of(b->good, b->array);
+    weft_descriptor *d = weft_add_small_fault(b, "more partial sums than the storer holds");
+    *WEFT_PICK_OF(uint32_t *, &b->random, &d->channels, &d->filter_height, &d->filter_width) = 2;
+    d->filters = d->block_filters = (uint32_t)weft_draw(&b->random, 1, engine.block_filters);
+    // The input is one pixel and the rest padding, so that the operands still fit.
+    d->height = d->width = d->input_pitch_2 = d->weight_pitch_0 = 1;
+    d->output_width = d->block_width = (uint32_t)weft_held_pixels(engine, d->filters) + 1;
+}

@@ -31,6 +31,8 @@ uint32_t *weft_draw_pixel_rank(weft_breaker *b, weft_descriptor *d);
 uint32_t *weft_draw_filter_rank(weft_breaker *b, weft_descriptor *d);
 // Blocks past the held pixels and filters of the dataflow's geometry.
 void weft_break_held_sums(weft_breaker *b);
+// The same where the storer holds the sums.
+void weft_break_partial_sums(weft_breaker *b);
 
 // These need a weft_breaker `b`.
 #define WEFT_ZERO(field) weft_add_fault(b, "`" #field "` 0")->field = 0

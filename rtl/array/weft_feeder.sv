@@ -96,6 +96,7 @@ module weft_feeder
       .Columns(Columns)
   ) u_project (
       .new_tile_i(tile_valid && tile_ready),
+      .new_strip_i(built.new_strip),
       .row_covered_i(built_rows),
       .origins_i(origins),
       .column_covered_i(built_columns),

@@ -9,6 +9,7 @@ module weft_project
 ) (
     input logic                  clk_i,
     input logic                  new_tile_i,
+    input logic                  new_strip_i,  // with it
     input logic [Rows-1:0]       row_covered_i,
     input origin_t [Rows-1:0]    origins_i,
     input logic [Columns-1:0]    column_covered_i,
@@ -45,9 +46,11 @@ module weft_project
             slice_i.position, column_covered_q[column], tile_i.run_length);
       end
     end
-    if (new_tile_i) begin
+    if (new_tile_i && new_strip_i) begin
       row_covered_q <= row_covered_i;
       origins_q <= origins_i;
+    end
+    if (new_tile_i) begin
       column_covered_q <= column_covered_i;
       filters_q <= filters_i;
     end

@@ -1,5 +1,6 @@
 // Cuts a block into tiles: each strip of Rows pixels, against each Columns filters in turn. It
-// places one pixel and one filter a cycle, so a tile takes max(Rows, Columns) cycles to build.
+// places as many filters a cycle as the widest drain takes. Meanwhile it places the next strip, a
+// pixel a cycle, so `row_covered_o` and `origins_o` are valid only with a strip's first tile.
 `include "pkg/weft_checks.svh"
 module weft_tile_builder
   import weft_pkg::*;
@@ -24,21 +25,53 @@ module weft_tile_builder
     output logic [Columns-1:0]    column_covered_o,
     output filter_t [Columns-1:0] filters_o
 );
-  localparam int Steps = Rows > Columns ? Rows : Columns;
+  localparam int Width = drain_width(Columns);
+  localparam int Steps = Columns / Width;
 
-  logic [4:0] step_q;
-  logic [8:0] filter_q, member_q;
+  // The next filter to place.
+  typedef struct packed {
+    logic [8:0] index, member;  // within the block, and from 1 within its group
+    filter_t place;
+  } filter_walk_t;
+  localparam filter_walk_t FirstFilter = '{member: 9'd1, default: '0};
+
+  filter_walk_t next_q;
   origin_t origin;
-  coordinate_t base_q, channel_q;
-  logic first_tile_q, new_strip_q, pixels_done_q, filters_done, last_pixel;
-  logic building, place_row, accept;
+  coordinate_t run_begin_q, run_end_q;
+  logic [4:0] row_q, step_q, row, step;  // placed so far
+  logic first_tile_q, new_strip_q, pixels_done_q, last_strip_q;
+  logic accept, filters_done, last_pixel, last_strip, place_row, place_filters;
 
-  assign valid_o = step_q == 5'(Steps);
+  assign valid_o = step_q == 5'(Steps) && (!new_strip_q || row_q == 5'(Rows));
   assign accept = valid_o && ready_i;
-  assign building = block_valid_i && !valid_o;
-  assign place_row = building && new_strip_q && step_q < 5'(Rows);
-  assign filters_done = filter_q == block_i.filters;
-  assign block_ready_o = accept && filters_done && pixels_done_q;
+  assign filters_done = next_q.index == block_i.filters;
+  assign last_strip = new_strip_q ? pixels_done_q : last_strip_q;
+  assign block_ready_o = accept && filters_done && last_strip;
+
+  // The cycle in which a tile leaves is the first of the next one in its block.
+  assign step = accept ? '0 : step_q;
+  assign row = accept && new_strip_q ? '0 : row_q;
+  assign place_filters = block_valid_i && !block_ready_o && step != 5'(Steps);
+  assign place_row = block_valid_i && row != 5'(Rows) && !(row == '0 && pixels_done_q);
+
+  assign tile_o = '{
+          needs: '{
+              inputs: first_tile_q && block_i.new_input,
+              weights: first_tile_q && block_i.new_weight,
+              probabilities: new_strip_q && block_i.probabilities
+          },
+          new_strip: new_strip_q,
+          probabilities: block_i.probabilities,
+          closes: block_i.closes,
+          filter_lines: block_i.filter_lines,
+          filter_line_step: block_i.filter_line_step,
+          runs: block_i.runs,
+          run_step: block_i.run_step,
+          run_length: block_i.run_length,
+          run_begin: run_begin_q,
+          run_end: run_end_q,
+          bounds: block_i.bounds
+      };
 
   weft_loop_nest u_pixels (
       .clk_i,
@@ -50,61 +83,61 @@ module weft_tile_builder
       .last_o(last_pixel)
   );
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk_i) begin : rows
     if (place_row) begin
-      for (int row = 0; row < Rows; row++) begin
-        if (step_q == 5'(row)) begin
-          row_covered_o[row] <= !pixels_done_q;
-          origins_o[row] <= origin;
+      for (int r = 0; r < Rows; r++) begin
+        if (row == 5'(r)) begin
+          row_covered_o[r] <= !pixels_done_q;
+          origins_o[r] <= origin;
         end
       end
-      if (last_pixel) pixels_done_q <= 1'b1;
     end
+    if (clear_i) row_q <= '0;
+    else if (accept || place_row) row_q <= row + 5'(place_row);
+    if (clear_i || block_ready_o) pixels_done_q <= 1'b0;
+    else if (place_row && last_pixel) pixels_done_q <= 1'b1;
+  end
 
-    if (building) begin
-      step_q <= step_q + 1'b1;
-      for (int column = 0; column < Columns; column++) begin
-        if (step_q == 5'(column)) begin
-          column_covered_o[column] <= !filters_done;
-          filters_o[column] <= '{base: base_q, channel: channel_q};
-        end
-      end
-      if (step_q < 5'(Columns) && !filters_done) begin
-        filter_q <= filter_q + 1'b1;
-        base_q <= base_q + (block_i.probabilities ? 16'(Slice) : job_i.weight_pitch_0);
-        member_q <= member_q == block_i.group_filters ? 9'd1 : member_q + 1'b1;
-        if (member_q == block_i.group_filters) channel_q <= channel_q + block_i.group_channels;
-        tile_o.run_end <= channel_q + block_i.run_length;
-      end
-      if (step_q == '0) begin
-        tile_o.run_begin <= channel_q;
-        tile_o.needs.inputs <= first_tile_q && block_i.new_input;
-        tile_o.needs.weights <= first_tile_q && block_i.new_weight;
-        tile_o.needs.probabilities <= new_strip_q && block_i.probabilities;
-        tile_o.probabilities <= block_i.probabilities;
-        tile_o.closes <= block_i.closes;
-        tile_o.bounds <= block_i.bounds;
-        tile_o.filter_lines <= block_i.filter_lines;
-        tile_o.filter_line_step <= block_i.filter_line_step;
-        tile_o.runs <= block_i.runs;
-        tile_o.run_step <= block_i.run_step;
-        tile_o.run_length <= block_i.run_length;
-      end
-    end
-
-    if (clear_i || accept) begin
+  always_ff @(posedge clk_i) begin : columns
+    filter_walk_t walk;
+    coordinate_t last_channel;
+    logic covered;
+    if (clear_i || block_ready_o) begin
+      next_q <= FirstFilter;
       step_q <= '0;
-      first_tile_q <= clear_i || block_ready_o;
-      new_strip_q <= clear_i || filters_done;
-      if (clear_i || block_ready_o) pixels_done_q <= 1'b0;
-      if (clear_i || filters_done) begin
-        filter_q <= '0;
-        member_q <= 9'd1;
-        base_q <= '0;
-        channel_q <= '0;
+    end else if (place_filters) begin
+      walk = accept && filters_done ? FirstFilter : next_q;
+      last_channel = walk.place.channel;
+      if (step == '0) run_begin_q <= walk.place.channel;
+      for (int lane = 0; lane < Width; lane++) begin
+        covered = walk.index != block_i.filters;
+        for (int s = 0; s < Steps; s++) begin
+          if (step == 5'(s)) begin
+            column_covered_o[Width*s+lane] <= covered;
+            filters_o[Width*s+lane] <= walk.place;
+          end
+        end
+        if (covered) begin
+          last_channel = walk.place.channel;
+          walk.index += 1'b1;
+        end
+        walk.place.base += block_i.probabilities ? 16'(Slice) : job_i.weight_pitch_0;
+        if (walk.member == block_i.group_filters) walk.place.channel += block_i.group_channels;
+        walk.member = walk.member == block_i.group_filters ? 9'd1 : walk.member + 1'b1;
       end
+      if (accept || !filters_done) run_end_q <= last_channel + block_i.run_length;
+      next_q <= walk;
+      step_q <= step + 1'b1;
     end
   end
 
-  `WEFT_STREAM(u_check, valid_o, ready_i, {tile_o, origins_o, filters_o})
+  always_ff @(posedge clk_i) begin
+    if (clear_i || accept) begin
+      first_tile_q <= clear_i || block_ready_o;
+      new_strip_q <= clear_i || filters_done;
+      last_strip_q <= last_strip;
+    end
+  end
+
+  `WEFT_STREAM(u_check, valid_o, ready_i, {tile_o, new_strip_q ? origins_o : '0, filters_o})
 endmodule

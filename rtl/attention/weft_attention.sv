@@ -21,7 +21,6 @@ module weft_attention
     output logic            take_mask_o,
     input  drain_t          drain_i,
     input  sum_t [Rows-1:0] sums_i,
-    output sum_t [Rows-1:0] numerators_o,  // one cycle after a step that divides
 
     input  issue_t                    issue_i,
     input  operands_t                 take_i,
@@ -32,9 +31,6 @@ module weft_attention
     input  logic [Rows-1:0]           read_probabilities_i,
     output probabilities_t [Rows-1:0] probabilities_o,
 
-    output scratch_t         numerator_port_o,
-    input  word_t [Rows-1:0] numerator_words_i,
-    output word_t [Rows-1:0] numerator_words_o,
     output scratch_t         score_port_o,
     input  word_t [Rows-1:0] score_words_i,
     output word_t [Rows-1:0] score_words_o,
@@ -50,11 +46,11 @@ module weft_attention
   lanes_t mask_live;
   lanes_t [Rows-1:0] masks, array_masks, weighed;
   logic [MaxSide-1:0] score_write_rows;
-  logic [7:0] score_read_word, score_write_word, numerator_read_word, numerator_write_word;
+  logic [7:0] score_read_word, score_write_word;
   logic [7:0] reads, writes;  // of words
   logic [5:0] fill_word;
   logic [4:0] scores_filled, scores_released, score_reads, score_writes, probability_writes;
-  logic [4:0] numerator_reads, numerator_writes, probability_reads;
+  logic [4:0] probability_reads;
   logic [2:0] strip, array_strip;
 
   // Loads of scores start at a word, so a fill is one even or one odd word.
@@ -75,13 +71,9 @@ module weft_attention
   assign score_port_o = {
     first_rows(score_reads), score_read_word, score_write_rows, score_write_word
   };
-  assign numerator_port_o = {
-    first_rows(numerator_reads), numerator_read_word,
-    first_rows(numerator_writes), numerator_write_word
-  };
   assign probability_reads = 5'($countones(read_probabilities_i));
-  assign reads = 8'(score_reads) + 8'(numerator_reads) + 8'd2 * probability_reads;
-  assign writes = 8'(score_writes) + 8'(numerator_writes) + 8'd2 * probability_writes;
+  assign reads = 8'(score_reads) + 8'd2 * probability_reads;
+  assign writes = 8'(score_writes) + 8'd2 * probability_writes;
   assign traffic_o = buffer_traffic({reads, 5'd0}, {writes, 5'd0});
 
   weft_clock_gate u_attention_gate (
@@ -171,19 +163,11 @@ module weft_attention
       .*
   );
 
-  weft_numerators #(Rows) u_numerators (
+  // The storer has then used a strip's rules for the last time.
+  weft_delay #(logic, WriteBackCycles) u_strip_done (
       .clk_i(clk_attention),
       .clear_i,
-      .drain_i,
-      .sums_i,
-      .rules_i(reciprocals),
-      .numerators_o,
-      .strip_done_o(strip_done),
-      .reads_o(numerator_reads),
-      .read_word_o(numerator_read_word),
-      .words_i(numerator_words_i),
-      .writes_o(numerator_writes),
-      .write_word_o(numerator_write_word),
-      .words_o(numerator_words_o)
+      .data_i(drain_i.step && drain_i.tag.last && drain_i.kind != DrainScores),
+      .data_o(strip_done)
   );
 endmodule

@@ -11,7 +11,7 @@ module weft_attention_check
 );
   localparam int Rows = Build.rows;
   localparam int BeatBits = $clog2(Build.bus_bytes);
-  localparam int ScratchWords = scratch_words(Rows, Build.buffer_bytes);
+  localparam int PartialSteps = partial_steps(Rows, Build.buffer_bytes);
   localparam int ScoreSlots = score_slots(Rows, Build.buffer_bytes);
 
   logic [7:0] strips;
@@ -29,9 +29,9 @@ module weft_attention_check
       && job_i.value_size <= 9'd256 && |job_i.block_queries
       && job_i.block_queries <= 8'(BlockStrips * Rows);
 
-  // Q has half of the input buffer's halves; numerators and scores have the other.
+  // Q has half of the input buffer's halves; scores have the other.
   assign fits = 24'(job_i.block_queries) * 24'(job_i.input_pitch_1) <= 24'(Build.buffer_bytes / 2)
-      && 14'(strips) * ((14'(job_i.value_size) + 14'd7) / 14'd8) <= 14'(ScratchWords)
+      && 17'(strips) * 17'(job_i.value_size) <= 17'(PartialSteps)
       && (!job_i.three_passes || spills
       || 32'(strips) * ((32'(job_i.keys) + 31) / 32) <= ScoreSlots);
 

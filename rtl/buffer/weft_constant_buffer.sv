@@ -3,7 +3,8 @@
 module weft_constant_buffer
   import weft_pkg::*;
 #(
-    parameter int Filters = weft_pkg::BlockFilters  // a power of two, at least 16
+    parameter int Filters = weft_pkg::BlockFilters,  // a power of two, at least 16
+    parameter int Lanes = 2  // lane w has filter `filter_i` | w
 ) (
     input logic  clk_i,
     input logic  has_bias_i,
@@ -13,17 +14,18 @@ module weft_constant_buffer
     input fill_t fill_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    input  logic        read_i,
-    input  logic        continues_i,
-    input  logic [6:0]  filter_i,
-    output logic [31:0] bias_o,
-    output logic [31:0] multiplier_o,
-    output logic [5:0]  shift_o,
-    output logic [1:0]  reads_o
+    input  logic                   read_i,
+    input  logic                   continues_i,
+    input  logic [6:0]             filter_i,
+    output logic [Lanes-1:0][31:0] biases_o,  // 0 after a cycle with no read
+    output logic [Lanes-1:0][31:0] multipliers_o,
+    output logic [Lanes-1:0][5:0]  shifts_o,
+    output logic [1:0]             reads_o
 );
   localparam int WordBits = $clog2(Filters / 8);
 
-  logic [31:0] values[3];
+  logic [31:0] values[3][Lanes];
+  logic biased_q;
   logic [2:0] read, lane_q;
   logic odd;  // a table starts at a word, so a fill is one even or one odd word
 
@@ -39,7 +41,9 @@ module weft_constant_buffer
     for (genvar lane = 0; lane < 8; lane++) begin : g_lane
       assign filled[lane] = odd ? fill_i.words[1][32*lane+:Bits] : fill_i.words[0][32*lane+:Bits];
     end
-    assign values[constant] = 32'(stored[lane_q]);
+    for (genvar lane = 0; lane < Lanes; lane++) begin : g_value
+      assign values[constant][lane] = 32'(stored[32'(lane_q)|lane]);
+    end
 
     weft_ram #(
         .Width(8 * Bits),
@@ -57,7 +61,11 @@ module weft_constant_buffer
 
   always_ff @(posedge clk_i) if (read_i) lane_q <= filter_i[2:0];
 
-  assign bias_o = has_bias_i ? values[0] : '0;
-  assign multiplier_o = values[1];
-  assign shift_o = 6'(values[2]);
+  always_ff @(posedge clk_i) biased_q <= read_i && has_bias_i;
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_output
+    assign biases_o[lane] = biased_q ? values[0][lane] : '0;
+    assign multipliers_o[lane] = values[1][lane];
+    assign shifts_o[lane] = 6'(values[2][lane]);
+  end
 endmodule

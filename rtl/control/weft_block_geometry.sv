@@ -3,7 +3,9 @@
 `include "pkg/weft_checks.svh"
 module weft_block_geometry
   import weft_pkg::*;
-(
+#(
+    parameter traits_t Traits = '0
+) (
     input  logic                        clk_i,
     input  logic                        restart_i,
     /* verilator lint_off UNUSEDSIGNAL */  // each unit reads its own fields
@@ -14,6 +16,7 @@ module weft_block_geometry
     input  logic                        new_input_i,
     input  logic                        new_weight_i,
     input  logic                        new_constants_i,
+    input  logic                        continues_i,  // the sums of the block before
     input  logic                        closes_i,
     input  logic                        last_i,
     output logic                        valid_o,
@@ -35,7 +38,7 @@ module weft_block_geometry
   logic [5:0] term_q;
   operation_t next;
   logic [31:0] result_bytes;
-  logic fused;
+  logic fused, drains;
 
   function automatic logic [31:0] origin(rank_e rank);
     return 32'(origins_i[rank]);
@@ -53,6 +56,14 @@ module weft_block_geometry
     return {a, b, c};
   endfunction
 
+  // Whether the storer has a word of partial sums for each strip and filter.
+  function automatic logic holds_sums(coordinate_t pixels, logic [7:0] filters);
+    coordinate_t strips;
+    strips = (pixels - 1'b1) / 16'(Traits.strip_pixels) + 1'b1;
+    return 24'(strips) * 24'(filters) <= 24'(Traits.partial_steps);
+  endfunction
+
+  assign drains = closes_i || Traits.partial_steps != 0;
   assign result_bytes = job_i.requantise ? 1 : 4;
 
   always_comb begin
@@ -113,10 +124,11 @@ module weft_block_geometry
       valid_o <= 1'b1;
       fits_o <= t_q[Filters] <= BlockFilters
           && t_q[Filters] * result_bytes <= StripBytes
+          && (closes_i || !drains || holds_sums(16'(t_q[Pixels]), 8'(t_q[Filters])))
           && (t_q[Pixels0] | t_q[Pixels] | t_q[Channels] | (t_q[LineHigh] - t_q[LineLow])
               | (t_q[PixelHigh] - t_q[PixelLow])) < 32'h1_0000;
 
-      block_o.queues <= '{softmax: 1'b0, write: closes_i, drain: closes_i, tile: 1'b1, load: 1'b1};
+      block_o.queues <= '{softmax: 1'b0, write: closes_i, drain: drains, tile: 1'b1, load: 1'b1};
       block_o.softmax <= '0;
 
       block_o.load.targets <= {
@@ -139,7 +151,7 @@ module weft_block_geometry
       block_o.tile.new_input <= new_input_i;
       block_o.tile.new_weight <= new_weight_i;
       block_o.tile.probabilities <= 1'b0;
-      block_o.tile.closes <= closes_i;
+      block_o.tile.closes <= drains;
       block_o.tile.images <= 16'(extent(RankImage));
       block_o.tile.lines <= 16'(extent(RankLine));
       block_o.tile.pixels <= 16'(extent(RankPixel));
@@ -157,8 +169,8 @@ module weft_block_geometry
       block_o.tile.run_length <= fused ? 16'(t_q[FilterLineLength]) : 16'(extent(RankChannel));
       block_o.tile.run_span <= fused ? 16'(t_q[FilterLineLength]) : 16'(t_q[Channels]);
 
-      block_o.drain.kind <= DrainResults;
-      block_o.drain.stores <= 1'b1;
+      block_o.drain.kind <= continues_i && Traits.partial_steps != 0 ? DrainAdd : DrainResults;
+      block_o.drain.stores <= closes_i;
       block_o.drain.new_constants <= new_constants_i;
       block_o.drain.pixels <= 16'(t_q[Pixels]);
       block_o.drain.filters <= 9'(t_q[Filters]);

@@ -3,7 +3,9 @@
 // are summed over.
 module weft_block_walker
   import weft_pkg::*;
-(
+#(
+    parameter traits_t Traits = '0
+) (
     input  logic        clk_i,
     input  logic        clear_i,
     input  descriptor_t job_i,
@@ -16,7 +18,7 @@ module weft_block_walker
   coordinate_t [RankCount-1:0] spans, extents;
   logic [RankCount-1:0] advance, last, moves;
   logic accept, closes, last_pixels, measured, fits;
-  logic new_input_q, new_weight_q, new_filters_q, finished_q;
+  logic new_input_q, new_weight_q, new_filters_q, continues_q, finished_q;
 
   assign sizes = {
     job_i.groups, job_i.batch, job_i.output_height, job_i.output_width,
@@ -58,7 +60,7 @@ module weft_block_walker
     );
   end
 
-  weft_block_geometry u_geometry (
+  weft_block_geometry #(Traits) u_geometry (
       .clk_i,
       .restart_i(clear_i || accept),
       .job_i,
@@ -67,6 +69,7 @@ module weft_block_walker
       .new_input_i(new_input_q),
       .new_weight_i(new_weight_q),
       .new_constants_i(new_filters_q && closes && (job_i.has_bias || job_i.requantise)),
+      .continues_i(continues_q),
       .closes_i(closes),
       .last_i(&last),
       .valid_o(measured),
@@ -80,11 +83,13 @@ module weft_block_walker
       new_input_q <= 1'b1;
       new_weight_q <= 1'b1;
       new_filters_q <= 1'b1;
+      continues_q <= 1'b0;
       finished_q <= 1'b0;
     end else if (accept) begin
       new_input_q <= |moves[RankGroup:RankPixel] || |moves[RankFilterLine:RankChannel];
       new_weight_q <= moves[RankGroup] || |moves[RankFilter:RankChannel];
       new_filters_q <= moves[RankGroup] || moves[RankFilter] || (new_filters_q && !closes);
+      continues_q <= !closes;
       finished_q <= &last;
     end
   end

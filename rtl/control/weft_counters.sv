@@ -14,6 +14,8 @@ module weft_counters
     input traffic_t  store_traffic_i,
     input logic      read_beat_i,
     input logic      write_beat_i,
+    input logic      drain_busy_i,
+    input logic      packer_busy_i,
 
     input  logic [5:0]  index_i,
     output logic [63:0] value_o
@@ -30,6 +32,8 @@ module weft_counters
     amounts[CounterCycles] = amount_t'(busy_i);
     amounts[CounterBytesRead] = busy_i && read_beat_i ? amount_t'(BusBytes) : '0;
     amounts[CounterBytesWritten] = busy_i && write_beat_i ? amount_t'(BusBytes) : '0;
+    amounts[CounterBusyCyclesDrain] = amount_t'(busy_i && drain_busy_i);
+    amounts[CounterBusyCyclesPacker] = amount_t'(busy_i && packer_busy_i);
     amounts[CounterBytesMetadata] = traffic_q.metadata;
     amounts[CounterBytesPartial] = traffic_q.partial;
     amounts[CounterBufferBytesRead] = traffic_q.buffer_read;

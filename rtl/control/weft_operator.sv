@@ -50,7 +50,7 @@ module weft_operator
       .accepts_o(accepts[Conv])
   );
 
-  weft_block_walker u_walker (
+  weft_block_walker #(Traits) u_walker (
       .clear_i(clear_i || !runs[Conv]),
       .job_i(descriptor_i),
       .valid_o(valids[Conv]),

@@ -10,8 +10,9 @@
 //   loads_i    If a block has `new_input` or `new_weight`, wait until that buffer is `loaded` and
 //   take_o     its old half is no longer read, and then raise its bit of `take_o` for one cycle.
 //   owed_o     A tile's sums are complete. The drain begins a tile only while this is high, and
-//   drain_i    then `takes` one filter in each cycle. It goes through a block strip by strip.
-//   sums_o     That filter's sum for each pixel of the strip, one cycle later.
+//   drain_i    then `takes` a step in each cycle. It goes through a block strip by strip.
+//   sums_o     One cycle later, a sum for each pixel of the strip: in lane 0 of the step's
+//              `column` and, if it has more filters, in lane w of `column` | w.
 //   attention_*  For an engine whose traits have that operator.
 //   activity_o   What the counters add; see weft_tally.
 //
@@ -20,7 +21,8 @@ module weft_engine
   import weft_pkg::*;
 #(
     parameter build_t Build = '0,
-    parameter int Pixels = 8  // of a strip
+    parameter int Pixels = 8,  // of a strip
+    parameter int Lanes = 1  // its `drain_filters`
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
@@ -36,9 +38,9 @@ module weft_engine
     input  loads_t   loads_i,
     output buffers_t take_o,
 
-    output logic              owed_o,
-    input  drain_t            drain_i,
-    output sum_t [Pixels-1:0] sums_o,
+    output logic                         owed_o,
+    input  drain_t                       drain_i,
+    output sum_t [Lanes-1:0][Pixels-1:0] sums_o,
 
     input  attention_request_t attention_i,
     output attention_reply_t   attention_o,

@@ -9,13 +9,19 @@ package weft_engine_pkg;
 
   /* verilator lint_off UNUSEDSIGNAL */  // the other sizes
   function automatic traits_t traits_of(build_t build);
+    int rows, columns, steps;
+    rows = build.rows;
+    columns = build.columns;
+    steps = partial_steps(rows, build.buffer_bytes);
     case (build.dataflow)
-      // The pixels of a strip, the filters of a tile and of a block, and the operators.
-      DataflowOs: return '{build.rows, build.columns, BlockFilters, Conv | Attention};
-      DataflowWs: return '{build.columns, 16, WsFilters, Conv};
-      DataflowCartesian: return '{build.rows, build.columns, BlockFilters, Conv};
-      DataflowLockstep: return '{build.rows, build.columns, BlockFilters, Conv};
-      default: return '{1, 1, BlockFilters, Conv};  // which weft_engine refuses
+      // The pixels of a strip, the filters of a tile and of a drain's step, the partial sums, the
+      // filters of a block, and the operators.
+      DataflowOs:
+      return '{rows, columns, drain_width(columns), steps, BlockFilters, Conv | Attention};
+      DataflowWs: return '{columns, 16, 1, 0, WsFilters, Conv};
+      DataflowCartesian: return '{rows, columns, 1, 0, BlockFilters, Conv};
+      DataflowLockstep: return '{rows, columns, 1, steps, BlockFilters, Conv};
+      default: return '{1, 1, 1, 0, BlockFilters, Conv};  // which weft_engine refuses
     endcase
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */

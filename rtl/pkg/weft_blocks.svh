@@ -32,7 +32,7 @@ typedef struct packed {coordinate_t y_low, y_high, x_low, x_high;} bounds_t;
 typedef struct packed {
   logic new_input, new_weight;
   logic probabilities;  // the rows take them, not the input buffer
-  logic closes;  // the last block of its sums
+  logic closes;  // the drain takes its sums; always so where the storer has partial sums
   logic [8:0] filters, group_filters;
   coordinate_t group_channels;
   coordinate_t images, lines, pixels;  // of output
@@ -44,17 +44,18 @@ typedef struct packed {
   bounds_t bounds;
 } tile_block_t;
 
-typedef enum logic [1:0] {
-  DrainResults,
+typedef enum logic [2:0] {
+  DrainResults,  // the first of their sums, or all
   DrainScores,
   DrainMerge,  // into the running numerators
-  DrainDivide  // it takes the numerators, not the array's sums
+  DrainDivide,  // it takes the numerators, not the array's sums
+  DrainAdd  // to the partial sums of the block before
 } drain_kind_e;
 
 // For the drain.
 typedef struct packed {
   drain_kind_e kind;
-  logic stores;  // through the output buffer
+  logic stores;  // through the output buffer; other results stay as partial sums
   logic new_constants;
   coordinate_t pixels;
   logic [8:0] filters;

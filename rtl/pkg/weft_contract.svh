@@ -8,16 +8,29 @@ typedef struct packed {
 
 // What the shared units must know of an engine.
 typedef struct packed {
-  int strip_pixels;  // the sums that one step of the drain takes
-  int tile_filters;  // the steps in a tile, at most 16
+  int strip_pixels;  // a filter's sums in one step of the drain
+  int tile_filters;  // at most 16
+  int drain_filters;  // the most in one step: 1, 2 or 4, and a divisor of `tile_filters`
+  int partial_steps;  // strips x filters whose sums the storer keeps; 0 if the engine keeps its own
   int block_filters;  // the most in a block: a power of two from 16 to `BlockFilters`
   logic [OpCount-1:0] operators;  // a bit for each that it runs
 } traits_t;
 
-// One result for each pixel of a strip, on its way from the engine to the output buffer.
+// The `drain_filters` that empty a tile in about four steps.
+function automatic int drain_width(int columns);
+  return columns == 16 ? 4 : columns >= 8 && columns % 2 == 0 ? 2 : 1;
+endfunction
+
+// The `partial_steps` of an engine that keeps one sum in each PE.
+function automatic int partial_steps(int rows, int buffer_bytes);
+  return buffer_bytes / (rows <= 2 ? 16 : rows <= 4 ? 32 : 64);
+endfunction
+
+// A step's results for each pixel of a strip, on their way from the engine to the output buffer.
 typedef struct packed {
   logic [4:0] rows;  // the pixels that the strip has
-  logic [7:0] filter;  // within the block
+  logic [7:0] filter;  // the first, within the block
+  logic [2:0] filters;  // one in each lane
   logic last;  // of the strip
   logic narrow;  // int8
   logic divides;
@@ -26,9 +39,10 @@ typedef struct packed {
 // What the drain does in a cycle.
 typedef struct packed {
   logic step;  // the rest describes it
-  logic takes;  // it takes one filter's sums from the engine, as all but `DrainDivide` do
+  logic takes;  // it takes sums from the engine, as all but `DrainDivide` do
   drain_kind_e kind;
-  logic [3:0] column;  // the filter, within the tile
+  logic [3:0] column;  // the first filter, within the tile
+  logic [MaxSide-1:0] emptied;  // the columns that it takes, and at a tile's end all later ones
   logic tile_ends, block_ends;
   result_tag_t tag;
 } drain_t;

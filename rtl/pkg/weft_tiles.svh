@@ -12,6 +12,7 @@ typedef struct packed {logic probabilities, weights, inputs;} operands_t;
 // What the slices of one tile share.
 typedef struct packed {
   operands_t needs;  // a new load
+  logic new_strip;  // only then does the builder give its rows
   logic probabilities, closes;
   coordinate_t filter_lines, filter_line_step, runs, run_step;
   coordinate_t run_length;  // for one filter

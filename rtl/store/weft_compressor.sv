@@ -32,7 +32,8 @@ module weft_compressor
     input  logic [8*BusBytes-1:0] staged_i,
 
     output logic       too_few_o,  // results, for `result_count`
-    output logic [5:0] metadata_bytes_o
+    output logic       busy_o,  // the encoder takes a step
+    output logic [6:0] metadata_bytes_o
 );
   localparam int ByteBits = $clog2(BusBytes);
 
@@ -56,7 +57,7 @@ module weft_compressor
   assign read_back_o = staged_q && status_i.quiet && !reading_q;
   assign staged_ready_o = beat_ready;
   assign too_few_o = direct && packed_q && wants_beat && !queued;
-  assign metadata_bytes_o = pointer_beat ? 6'(BusBytes) : 6'({encoded.header, 2'b00});
+  assign metadata_bytes_o = pointer_beat ? 7'(BusBytes) : 7'({encoded.header, 2'b00});
   assign data_o = encoding ? image_data : packed_data_i;
   assign strobes_o = encoding ? image_strobes : packed_strobes_i;
 
@@ -98,6 +99,7 @@ module weft_compressor
       .beat_i(direct ? queued_beat : staged_i),
       .wants_beat_o(wants_beat),
       .room_i(encoding && room),
+      .busy_o,
       .encoded_o(encoded),
       .bytes_o(bytes)
   );

@@ -1,6 +1,6 @@
 // Compresses a result, which comes as dense beats in order, into the bitmask or the rle format
-// (docs/formats.md). It takes one step a cycle: a pointer, a beat, an entry, or up to a beat of
-// bytes.
+// (docs/formats.md). It takes one step a cycle: a pointer, an entry, or a part of a word to take or
+// to store. A part is a beat, but no more than the word.
 module weft_encoder
   import weft_pkg::*;
 #(
@@ -18,11 +18,13 @@ module weft_encoder
     output logic                  wants_beat_o,
 
     input  logic                  room_i,  // for a step
+    output logic                  busy_o,  // it takes one
     output encoded_t              encoded_o,
     output logic [8*BusBytes-1:0] bytes_o  // that it appends; the others are 0
 );
   localparam int GroupBytes = 4 + Entries;
-  localparam int LastOfWord = 32 / BusBytes - 1;  // each of these takes a step for each beat
+  localparam int PartBytes = BusBytes < 32 ? BusBytes : 32;
+  localparam int LastOfWord = 32 / PartBytes - 1;  // each of these takes a step for each part
   localparam int LastOfGroup = (GroupBytes - 1) / BusBytes;
 
   typedef enum logic [3:0] {
@@ -41,26 +43,31 @@ module weft_encoder
   logic [Entries-1:0][7:0] values_q;
   logic [5:0] append;
   logic [31:0] leading_zeros;
-  logic [BusBytes-1:0] beat_mask;
-  logic acts, group_full, stores_group, last_part, chunk_ends, header;
+  logic [PartBytes-1:0][7:0] part;
+  logic [PartBytes-1:0] part_mask;
+  logic acts, group_full, stores_group, last_part, chunk_ends, header, beat_ends;
 
-  function automatic logic [BusBytes-1:0] nonzeros(logic [BusBytes-1:0][7:0] beat);
-    for (int lane = 0; lane < BusBytes; lane++) nonzeros[lane] = beat[lane] != zero_point_i;
+  function automatic logic [PartBytes-1:0] nonzeros(logic [PartBytes-1:0][7:0] bytes);
+    for (int lane = 0; lane < PartBytes; lane++) nonzeros[lane] = bytes[lane] != zero_point_i;
   endfunction
 
-  function automatic logic [8*BusBytes-1:0] compact(logic [BusBytes-1:0][7:0] beat,
-                                                    logic [BusBytes-1:0] present);
+  function automatic logic [8*PartBytes-1:0] compact(logic [PartBytes-1:0][7:0] bytes,
+                                                     logic [PartBytes-1:0] present);
     compact = '0;
-    for (int lane = BusBytes - 1; lane >= 0; lane--) begin
-      if (present[lane]) compact = {compact[8*BusBytes-9:0], beat[lane]};
+    for (int lane = PartBytes - 1; lane >= 0; lane--) begin
+      if (present[lane]) compact = {compact[8*PartBytes-9:0], bytes[lane]};
     end
   endfunction
 
+  // The widest beat holds two words.
+  assign part = word_index_q[0] ? beat_i[8*BusBytes-1-:8*PartBytes] : beat_i[0+:8*PartBytes];
+  assign beat_ends = BusBytes == PartBytes || word_index_q[0] || left_q <= 32'd32;
   assign leading_zeros = ~mask_q & (mask_q - 32'd1);
-  assign beat_mask = mask_q[BusBytes-1:0];
+  assign part_mask = mask_q[PartBytes-1:0];
   assign wants_beat_o = step_q == Take;
   assign acts = room_i && (beat_valid_i || !wants_beat_o);
-  assign beat_ready_o = room_i && wants_beat_o;
+  assign beat_ready_o = room_i && wants_beat_o && beat_ends;
+  assign busy_o = acts && step_q != Done;
   assign encoded_o = '{
           point: acts && step_q == Point,
           ends: left_q == '0,
@@ -73,7 +80,7 @@ module weft_encoder
   assign stores_group = step_q == EndSegment || group_full;
   assign header = acts && (step_q == Mask || (stores_group && part_q == '0));
   assign last_part = stores_group ? part_q == 3'(LastOfGroup)
-      : part_q == 3'(LastOfWord) || (step_q == Take && left_q <= (32'(part_q) + 1) * BusBytes);
+      : part_q == 3'(LastOfWord) || (step_q == Take && left_q <= (32'(part_q) + 1) * PartBytes);
   assign chunk_ends = left_q <= 32'd32 || (rle_i ? &word_index_q : &word_index_q[1:0]);
   assign after_word = !chunk_ends ? Take : rle_i ? EndSegment : Point;
 
@@ -88,8 +95,8 @@ module weft_encoder
       append = 6'd4;
       bytes_o = (8 * BusBytes)'(mask_q);
     end else if (acts && step_q == Values) begin
-      append = 6'($countones(beat_mask));
-      bytes_o = compact(word_q[8*BusBytes-1:0], beat_mask);
+      append = 6'($countones(part_mask));
+      bytes_o = (8 * BusBytes)'(compact(word_q[8*PartBytes-1:0], part_mask));
     end
   end
 
@@ -126,15 +133,15 @@ module weft_encoder
         end
         Take: begin
           stored = left_q < 32'd32 ? lanes_below(18'(left_q)) : '1;
-          word_q[8*BusBytes*part_q+:8*BusBytes] <= beat_i;
+          word_q[8*PartBytes*part_q+:8*PartBytes] <= part;
           mask_q <= (part_q == '0 ? '0 : mask_q)
-              | ((32'(nonzeros(beat_i)) << BusBytes * part_q) & stored);
+              | ((32'(nonzeros(part)) << PartBytes * part_q) & stored);
           if (last_part) step_q <= rle_i ? Entry : Mask;
         end
         Mask: step_q <= Values;
         Values: begin
-          word_q <= word_q >> 8 * BusBytes;
-          mask_q <= mask_q >> BusBytes;
+          word_q <= word_q >> 8 * PartBytes;
+          mask_q <= mask_q >> PartBytes;
         end
         Entry:
         if (mask_q != '0 && !group_full) begin

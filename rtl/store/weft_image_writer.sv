@@ -33,12 +33,12 @@ module weft_image_writer
   logic [31-ByteBits:0] beat, first_beat_q;
   logic [6:0] reserved_q;
   logic [3:0] length_q;
-  logic [2:0] pointer_place;
+  logic [3:0] pointer_place;
   logic any_q, beat_full, pushes, continues;
 
-  assign pointer_place = pointer_q[2:0] & 3'(Pointers - 1);
+  assign pointer_place = pointer_q[3:0] & 4'(Pointers - 1);
   assign room_o = reserved_q != 7'(WriteQueue);
-  assign pointer_beat_o = encoded_i.point && (encoded_i.ends || pointer_place == 3'(Pointers - 1));
+  assign pointer_beat_o = encoded_i.point && (encoded_i.ends || pointer_place == 4'(Pointers - 1));
   assign beat_full = 7'(offset_q[ByteBits-1:0]) + 7'(encoded_i.append) >= 7'(BusBytes);
   assign pushes = pointer_beat_o || beat_full || (encoded_i.flush && strobes_q != '0);
   assign beat = image_beat_i + (encoded_i.point ? pointer_q[29:ByteBits-2] : offset_q[31:ByteBits]);
@@ -60,7 +60,7 @@ module weft_image_writer
       pointer_q <= pointer_q + 1'b1;
       pointers_q <= pointers;
       data_o <= pointers;
-      strobes_o <= {BusBytes{1'b1}} >> {3'(Pointers - 1) - pointer_place, 2'd0};
+      strobes_o <= {BusBytes{1'b1}} >> {4'(Pointers - 1) - pointer_place, 2'd0};
     end else if (encoded_i.append != '0 || encoded_i.flush) begin
       bytes = (16 * BusBytes)'(bytes_q)
           | (16 * BusBytes)'(bytes_i) << {offset_q[ByteBits-1:0], 3'd0};

@@ -29,6 +29,7 @@ module weft_packer
     output write_t                write_o,  // a block of scores ends with a fence
     output logic [8*BusBytes-1:0] data_o,
     output logic [BusBytes-1:0]   strobes_o,
+    output logic                  busy_o,  // it moves a fragment
     output logic                  partial_beat_o  // it opens one that will be read back
 );
   localparam int ByteBits = $clog2(BusBytes);
@@ -50,6 +51,7 @@ module weft_packer
   assign last_fragment = bytes_end <= 10'(BusBytes);
   assign opens = !any_open_q || beat != open_beat_q;
   assign issue = block_valid_i && strip_filled_i && (!opens || reserved_q != credits_i);
+  assign busy_o = issue;
   assign pixel_done = issue && last_fragment;
   assign block_ready_o = pixel_done && last_pixel;
   assign release_strip_o = pixel_done && (last_pixel || read_row_o == 4'(Rows - 1));
@@ -103,8 +105,8 @@ module weft_packer
         continues_q <= any_open_q && beat == open_beat_q + 1'b1
             && beat % BeatBits'(BurstBeats) != '0;
         offset_q <= address[ByteBits-1:0];
-        strobes_q <= BusBytes'(lanes_within(
-            '0, fragment_q == '0 ? 18'(address[ByteBits-1:0]) : '0, 18'(bytes_end)));
+        strobes_q <= {BusBytes{1'b1}} << (fragment_q == '0 ? address[ByteBits-1:0] : '0)
+            & ~({BusBytes{1'b1}} << bytes_end);
       end
     end
   end

@@ -1,12 +1,12 @@
-// Takes sums from the engine to the write port: drain, requantiser, output buffer, packer and
-// compressor.
+// Takes sums from the engine to the write port: drain, partial sums, requantiser, output buffer,
+// packer and compressor.
 module weft_storer
   import weft_pkg::*;
 #(
-    parameter int Rows = 8,  // the pixels of a strip
-    parameter int Columns = 8,  // the filters of a tile
-    parameter int Filters = weft_pkg::BlockFilters,  // the most in a block
-    parameter int BusBytes = weft_pkg::BusBytes
+    parameter traits_t Traits = '{8, 8, 2, 512, BlockFilters, '1},
+    parameter int BusBytes = weft_pkg::BusBytes,
+    localparam int Rows = Traits.strip_pixels,
+    localparam int Lanes = Traits.drain_filters
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -18,14 +18,14 @@ module weft_storer
     output logic         write_block_ready_o,
     input  write_block_t write_block_i,
 
-    input  fill_t            fill_i,
+    input  fill_t                      fill_i,
     /* verilator lint_off UNUSEDSIGNAL */  // the rest is for other units
-    input  loads_t           loads_i,
-    output buffers_t         take_o,
-    input  logic             owed_i,
-    output drain_t           drain_o,
-    input  sum_t [Rows-1:0]  sums_i,
-    input  attention_reply_t attention_i,
+    input  loads_t                     loads_i,
+    output buffers_t                   take_o,
+    input  logic                       owed_i,
+    output drain_t                     drain_o,
+    input  sum_t [Lanes-1:0][Rows-1:0] sums_i,
+    input  attention_reply_t           attention_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
     output logic                  read_back_o,  // the staged result
@@ -39,18 +39,25 @@ module weft_storer
     input  write_status_t         write_status_i,
 
     output logic     too_few_o,  // results, for `result_count`
+    output logic     packer_busy_o,  // or the encoder
     output traffic_t traffic_o
 );
   localparam amount_t Beat = amount_t'(BusBytes);
+  localparam amount_t Partials = amount_t'(4 * Rows);
+  localparam bit Attends = Traits.operators[int'(OpAttention)];
 
   result_tag_t result_tag;
-  sum_t [Rows-1:0] results;
+  sum_t [Lanes-1:0][Rows-1:0] totals;
+  logic [Lanes-1:0][Rows-1:0][7:0] result_bytes;
+  sum_t [Rows-1:0] result_words;
   write_t packed_write;
   logic take_constants, store, result_valid, read, credit, partial_beat;
-  logic strip_free, claim_strip, strip_filled, release_strip;
-  logic [31:0] bias, multiplier;
-  logic [6:0] credits;
-  logic [5:0] shift, read_word, metadata_bytes;
+  logic read_partials, write_partials, packs, encodes;
+  logic long_strip, strip_free, claim_strip, strip_filled, release_strip;
+  logic [Lanes-1:0][31:0] biases, multipliers;
+  logic [Lanes-1:0][5:0] shifts;
+  logic [6:0] credits, metadata_bytes;
+  logic [5:0] read_word;
   logic [4:0] strip_writes;
   logic [3:0] read_row;
   logic [1:0] constant_reads;
@@ -58,16 +65,19 @@ module weft_storer
   logic [BusBytes-1:0] packed_strobes;
 
   assign take_o = buffers_t'(take_constants) << BufferConstants;
+  assign packer_busy_o = packs || encodes;
   assign traffic_o = '{
           metadata: amount_t'(metadata_bytes),
           partial: partial_beat ? Beat : '0,
-          buffer_read: amount_t'(constant_reads) * amount_t'(Slice) + (read ? Beat : '0),
-          buffer_written: amount_t'(strip_writes) * Beat
+          buffer_read: amount_t'(constant_reads) * amount_t'(Slice) + (read ? Beat : '0)
+              + (read_partials ? Partials : '0),
+          buffer_written: amount_t'({strip_writes, 2'b00}) + (write_partials ? Partials : '0)
       };
 
   weft_drain #(
       .Rows(Rows),
-      .Columns(Columns)
+      .Columns(Traits.tile_filters),
+      .Lanes(Lanes)
   ) u_drain (
       .requantise_i(job_i.requantise),
       .block_valid_i(drain_block_valid_i),
@@ -75,6 +85,7 @@ module weft_storer
       .block_i(drain_block_i),
       .constants_loaded_i(loads_i.loaded[BufferConstants]),
       .take_constants_o(take_constants),
+      .long_strip_o(long_strip),
       .strip_free_i(strip_free),
       .claim_strip_o(claim_strip),
       .score_slot_free_i(attention_i.score_slot_free),
@@ -83,46 +94,69 @@ module weft_storer
       .*
   );
 
-  weft_constant_buffer #(Filters) u_constants (
+  weft_constant_buffer #(Traits.block_filters, Lanes) u_constants (
       .clk_i,
       .has_bias_i(job_i.has_bias),
       .requantise_i(job_i.requantise),
       .read_half_i(loads_i.read_half[BufferConstants]),
       .fill_i,
-      .read_i(drain_o.takes),
+      .read_i(store),
       .continues_i(drain_o.column != '0),
       .filter_i(drain_o.tag.filter[6:0]),
-      .bias_o(bias),
-      .multiplier_o(multiplier),
-      .shift_o(shift),
+      .biases_o(biases),
+      .multipliers_o(multipliers),
+      .shifts_o(shifts),
       .reads_o(constant_reads)
   );
 
-  weft_requantiser #(Rows) u_requantiser (
+  weft_partial_sums #(
+      .Rows(Rows),
+      .Lanes(Lanes),
+      .Steps(Traits.partial_steps),
+      .Merges(Attends)
+  ) u_partial_sums (
+      .drain_i(drain_o),
+      .rules_i(attention_i.reciprocals[Rows-1:0]),
+      .store_i(store),
+      .biases_i(biases),
+      .totals_o(totals),
+      .read_o(read_partials),
+      .write_o(write_partials),
+      .*
+  );
+
+  weft_requantiser #(
+      .Rows(Rows),
+      .Lanes(Lanes),
+      .Divides(Attends)
+  ) u_requantiser (
       .valid_i(store),
       .tag_i(drain_o.tag),
-      .bias_i(bias),
-      .multiplier_i(multiplier),
-      .shift_i(shift),
+      .multipliers_i(multipliers),
+      .shifts_i(shifts),
+      .sums_i(totals),
       .reciprocals_i(attention_i.reciprocals[Rows-1:0]),
       .valid_o(result_valid),
       .tag_o(result_tag),
-      .results_o(results),
+      .bytes_o(result_bytes),
+      .words_o(result_words),
       .*
   );
 
   weft_output_buffer #(
       .Rows(Rows),
-      .Bytes(4 * Filters < StripBytes ? 4 * Filters : StripBytes),
+      .Lanes(Lanes),
       .BusBytes(BusBytes)
   ) u_output_buffer (
       .clk_i,
       .clear_i,
+      .long_i(long_strip),
       .free_o(strip_free),
       .claim_i(claim_strip),
       .result_valid_i(result_valid),
       .tag_i(result_tag),
-      .results_i(results),
+      .bytes_i(result_bytes),
+      .words_i(result_words),
       .writes_o(strip_writes),
       .filled_o(strip_filled),
       .release_i(release_strip),
@@ -153,6 +187,7 @@ module weft_storer
       .write_o(packed_write),
       .data_o(packed_data),
       .strobes_o(packed_strobes),
+      .busy_o(packs),
       .partial_beat_o(partial_beat)
   );
 
@@ -165,6 +200,7 @@ module weft_storer
       .data_o(write_data_o),
       .strobes_o(write_strobes_o),
       .status_i(write_status_i),
+      .busy_o(encodes),
       .metadata_bytes_o(metadata_bytes),
       .*
   );

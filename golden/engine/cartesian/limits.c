@@ -6,7 +6,8 @@ static weft_geometry geometry(weft_array array) {
                            .tile_filters = array.columns,
                            .held_pixels = WEFT_ACCUMULATORS,
                            .held_filters = WEFT_BLOCK_FILTERS,
-                           .block_filters = WEFT_BLOCK_FILTERS};
+                           .block_filters = WEFT_BLOCK_FILTERS,
+                           .drain_filters = 1};
 }
 
 static void set_defaults(weft_array *array) {

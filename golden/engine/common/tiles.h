@@ -8,6 +8,7 @@ typedef struct {
     weft_tile tiles[WEFT_KEPT];
     weft_tile next;
     weft_timeline built;
+    int64_t strip_began;   // the cycle of the latest strip's first tile
     weft_timeline emptied; // by the engine: the cycle in which a tile's last slice enters
 } weft_tile_builder;
 

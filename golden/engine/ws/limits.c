@@ -6,7 +6,8 @@ static weft_geometry geometry(weft_array array) {
                            .tile_filters = WEFT_MAX_ARRAY_SIDE,
                            .held_pixels = WEFT_WS_STRIPS * array.columns,
                            .held_filters = WEFT_WS_FILTERS,
-                           .block_filters = WEFT_WS_FILTERS};
+                           .block_filters = WEFT_WS_FILTERS,
+                           .drain_filters = 1};
 }
 
 // Even where the layer has fewer.

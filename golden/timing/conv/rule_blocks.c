@@ -1,5 +1,6 @@
 // docs/timing.md, "Blocks": the walker of a convolution, which has no other unit of its own.
 #include "golden/job/conv.h"
+#include "golden/job/dataflow.h"
 #include "golden/kernels/requant.h"
 #include "golden/timing/operator.h"
 
@@ -7,13 +8,16 @@ typedef struct {
     const weft_context *job;
     weft_queue *queues;
     int64_t blocks, pushed;
-    int64_t free; // the cycle after the last push
+    int64_t free;    // the cycle after the last push
+    bool drains_all; // blocks, because the storer keeps their partial sums
+    bool continues;  // the next block adds to those
 } conv_walker;
 
 static weft_status open_walker(void *state, const weft_context *job,
                                const weft_operator_ports *ports) {
-    *(conv_walker *)state =
-        (conv_walker){job, ports->queues, .blocks = weft_block_count(job->descriptor)};
+    *(conv_walker *)state = (conv_walker){
+        job, ports->queues, .blocks = weft_block_count(job->descriptor),
+        .drains_all = weft_geometry_of(job->descriptor, job->array).partial_steps > 0};
     return WEFT_OK;
 }
 
@@ -25,7 +29,12 @@ static bool walk(void *state) {
         if (!weft_wait_for_queues(walker->queues, &cycle)) {
             break;
         }
-        const weft_block block = weft_block_at(walker->job->descriptor, walker->pushed);
+        weft_block block = weft_block_at(walker->job->descriptor, walker->pushed);
+        if (walker->drains_all) {
+            block.enters[WEFT_QUEUE_DRAIN] = true;
+            block.continues = walker->continues;
+            walker->continues = !block.enters[WEFT_QUEUE_WRITE];
+        }
         weft_push_block(walker->job, walker->queues, &block, cycle);
         walker->free = cycle + 1;
     }

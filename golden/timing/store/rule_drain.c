@@ -1,41 +1,65 @@
 // docs/timing.md, "Draining".
 #include "golden/timing/store/storer.h"
 
-enum { STRIPS = 2, SUMS_IN_WORD = WEFT_SLICE / 4 };
+enum { SUM_BYTES = 4, SUMS_IN_WORD = WEFT_SLICE / SUM_BYTES };
 
 static int rows_of_strip(const weft_storer *storer, const weft_block *block) {
-    return (int)weft_least(storer->strip_pixels, block->pixels - storer->drain_pixel);
+    return (int)weft_least(storer->geometry.strip_pixels, block->pixels - storer->drain_pixel);
+}
+
+static int64_t pixel_bytes(const weft_storer *storer, const weft_block *block) {
+    return block->filters * weft_stored_bytes(storer->job->descriptor, block);
+}
+
+// Its strips take both halves of the output buffer.
+static bool is_long(const weft_storer *storer, const weft_block *block) {
+    return pixel_bytes(storer, block) > WEFT_STRIP_BYTES / 2;
+}
+
+// Its totals stay in the storer, as partial sums or as numerators.
+static bool keeps_sums(const weft_block *block) {
+    return !block->enters[WEFT_QUEUE_WRITE] && block->kind != WEFT_DRAIN_SCORES;
 }
 
 static void count_strip(const weft_storer *storer, const weft_block *block) {
+    const weft_context *job = storer->job;
     const int64_t rows = rows_of_strip(storer, block);
-    const int64_t results = block->filters * weft_stored_bytes(storer->job->descriptor, block);
-    // The output buffer is written once and read once, in whole words.
-    const int64_t stored = block->enters[WEFT_QUEUE_WRITE]
-                               ? weft_beats_for(storer->job, results) * storer->job->array.bus_bytes
-                               : 0;
-    const int64_t lent = weft_divide_up(block->filters, SUMS_IN_WORD) * WEFT_SLICE;
-    const bool reads = block->kind == WEFT_DRAIN_MERGE || block->kind == WEFT_DRAIN_DIVIDE;
-    const bool writes = block->kind == WEFT_DRAIN_MERGE || block->kind == WEFT_DRAIN_SCORES;
-    weft_count(storer->job, WEFT_COUNTER_BUFFER_BYTES_READ, rows * (stored + (reads ? lent : 0)));
-    weft_count(storer->job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
-               rows * (stored + (writes ? lent : 0)));
+    if (block->enters[WEFT_QUEUE_WRITE]) {
+        const int64_t bytes = pixel_bytes(storer, block);
+        weft_count(job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
+                   rows * weft_divide_up(bytes, SUM_BYTES) * SUM_BYTES);
+        weft_count(job, WEFT_COUNTER_BUFFER_BYTES_READ,
+                   rows * weft_beats_for(job, bytes) * job->array.bus_bytes);
+    }
+    if (block->kind == WEFT_DRAIN_SCORES) {
+        weft_count(job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
+                   rows * weft_divide_up(block->filters, SUMS_IN_WORD) * WEFT_SLICE);
+        return;
+    }
+    const int64_t partial = block->filters * storer->geometry.strip_pixels * SUM_BYTES;
+    weft_count(job, WEFT_COUNTER_BUFFER_BYTES_READ,
+               block->continues || block->kind != WEFT_DRAIN_RESULTS ? partial : 0);
+    weft_count(job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN, keeps_sums(block) ? partial : 0);
 }
 
 static void finish_strip(weft_storer *storer, const weft_block *block, int64_t cycle) {
+    const bool ends_block = storer->drain_pixel + storer->geometry.strip_pixels >= block->pixels;
     count_strip(storer, block);
     if (block->enters[WEFT_QUEUE_WRITE]) {
         weft_record(&storer->strip_ready, cycle + WEFT_STRIP_CYCLES);
+        storer->was_long = is_long(storer, block);
     }
     if (block->kind == WEFT_DRAIN_SCORES) {
         weft_record(&storer->scores->filled, cycle + WEFT_WRITE_BACK_CYCLES);
-    } else if (block->kind != WEFT_DRAIN_RESULTS) {
+    } else if (block->kind == WEFT_DRAIN_MERGE || block->kind == WEFT_DRAIN_DIVIDE) {
         weft_record(&storer->factors->released, cycle + WEFT_WRITE_BACK_CYCLES);
-        storer->drain_free += WEFT_WRITE_BACK_CYCLES;
+        storer->written_back = cycle + WEFT_WRITE_BACK_CYCLES;
+    } else if (ends_block && keeps_sums(block)) {
+        storer->written_back = cycle + WEFT_WRITE_BACK_CYCLES;
     }
     storer->drain_filter = 0;
-    storer->drain_pixel += storer->strip_pixels;
-    if (storer->drain_pixel >= block->pixels) {
+    storer->drain_pixel += storer->geometry.strip_pixels;
+    if (ends_block) {
         storer->drain_pixel = 0;
         storer->constants_taken = false;
         weft_pop(storer->drain_blocks, cycle);
@@ -43,11 +67,13 @@ static void finish_strip(weft_storer *storer, const weft_block *block, int64_t c
 }
 
 static bool wait_for_tile(const weft_storer *storer, const weft_block *block, int64_t *cycle) {
+    const int64_t strips = storer->was_long || is_long(storer, block) ? 1 : 2; // fit at once
+    *cycle = weft_greatest(*cycle, storer->written_back + 1);
     return (block->kind == WEFT_DRAIN_DIVIDE
                 ? weft_wait(cycle, &storer->factors->ready, storer->factors->released.count, 0)
                 : weft_wait(cycle, &storer->sums->summed, storer->sums->started.count, 1)) &&
            (!block->enters[WEFT_QUEUE_WRITE] ||
-            weft_wait(cycle, &storer->strip_packed, storer->strip_ready.count - STRIPS, 1)) &&
+            weft_wait(cycle, &storer->strip_packed, storer->strip_ready.count - strips, 1)) &&
            (block->kind != WEFT_DRAIN_SCORES || weft_wait_for_room(storer->scores, cycle));
 }
 
@@ -65,26 +91,30 @@ bool weft_drain_tile(weft_storer *storer) {
     }
 
     const int64_t first = storer->drain_filter;
-    const int64_t columns = weft_least(storer->tile_filters, block->filters - first);
+    const int columns = (int)weft_least(storer->geometry.tile_filters, block->filters - first);
+    const bool stores = block->enters[WEFT_QUEUE_WRITE];
+    const int width = weft_filters_in_step(d, storer->geometry, stores && !block->continues);
+    const int64_t steps = weft_divide_up(columns, width);
     for (int column = 0; storer->job->events && column < columns; column++) {
         const weft_tile tile = {block, storer->drain_pixel, first, rows_of_strip(storer, block),
-                                (int)columns};
-        weft_tell_column(storer, &tile, column, cycle + column);
+                                columns};
+        weft_tell_column(storer, &tile, column, column % width, cycle + column / width);
     }
     if (block->kind != WEFT_DRAIN_DIVIDE) {
-        for (int column = 0; column < storer->tile_filters; column++) {
-            storer->sums->drained[column] = cycle + weft_least(column + 1, columns);
+        for (int column = 0; column < storer->geometry.tile_filters; column++) {
+            storer->sums->drained[column] = cycle + weft_least(column / width + 1, steps);
         }
         weft_record(&storer->sums->started, cycle);
     }
-    const int64_t tables = d->has_bias + 2 * (int64_t)d->requantise;
+    const int64_t tables = stores ? d->has_bias + 2 * (int64_t)d->requantise : 0;
     const int64_t words = weft_divide_up(first + columns, SUMS_IN_WORD) - first / SUMS_IN_WORD;
     weft_count(storer->job, WEFT_COUNTER_BUFFER_BYTES_READ, tables * words * WEFT_SLICE);
+    weft_count(storer->job, WEFT_COUNTER_BUSY_CYCLES_DRAIN, steps);
 
-    storer->drain_free = cycle + columns;
+    storer->drain_free = cycle + steps;
     storer->drain_filter += columns;
     if (storer->drain_filter == block->filters) {
-        finish_strip(storer, block, cycle + columns - 1);
+        finish_strip(storer, block, cycle + steps - 1);
     }
     return true;
 }

@@ -1,36 +1,6 @@
 // docs/timing.md, "Encoding".
-#include <stdlib.h>
-
-#include "golden/job/result.h"
+#include "golden/formats/image.h"
 #include "golden/timing/store/storer.h"
-
-weft_status weft_encoder_open(weft_storer *storer) {
-    const weft_descriptor *d = storer->job->descriptor;
-    weft_encoder *encoder = &storer->encoder;
-    if (d->output_format == WEFT_FORMAT_DENSE) {
-        return WEFT_OK;
-    }
-    encoder->started = !d->stage_results;
-    encoder->zero_point = weft_result_zero_point(d);
-    encoder->offset = encoder->written = weft_table_bytes(d->output_format, d->result_count);
-    encoder->results = malloc(d->result_count * sizeof *encoder->results);
-    if (!encoder->results) {
-        return WEFT_NO_MEMORY;
-    }
-    weft_conv_summary unused;
-    const weft_status status =
-        weft_operators[d->op]->compute(storer->job->problem, encoder->results, &unused);
-    if (status != WEFT_OK || !storer->job->events) {
-        return status;
-    }
-    encoder->image = weft_result_image(d, encoder->results, &(int64_t){0});
-    return encoder->image ? WEFT_OK : WEFT_NO_MEMORY;
-}
-
-void weft_encoder_close(weft_encoder *encoder) {
-    free(encoder->results);
-    free(encoder->image);
-}
 
 void weft_encoder_start(weft_encoder *encoder, int64_t cycle) {
     encoder->started = true;
@@ -77,14 +47,22 @@ static weft_encode_step point(weft_storer *storer, int64_t cycle) {
     return ends ? WEFT_ENCODE_FLUSH : WEFT_ENCODE_TAKE;
 }
 
+// Of a word, in one step.
+static int64_t part_bytes(const weft_storer *storer) {
+    return weft_least(storer->job->array.bus_bytes, WEFT_SLICE);
+}
+
 static weft_encode_step take(weft_storer *storer, int64_t cycle) {
     const weft_descriptor *d = storer->job->descriptor;
     weft_encoder *encoder = &storer->encoder;
-    weft_record(d->stage_results ? &storer->read_back->landed : &encoder->taken, cycle);
-    weft_count(storer->job, WEFT_COUNTER_BYTES_PARTIAL,
-               d->stage_results ? storer->job->array.bus_bytes : 0);
-    encoder->lane += storer->job->array.bus_bytes;
-    if (encoder->lane < WEFT_SLICE && encoder->word + encoder->lane < d->result_count) {
+    encoder->lane += part_bytes(storer);
+    const int64_t end = encoder->word + encoder->lane;
+    if (end >= d->result_count || weft_beat_start(storer->job, end) == end) {
+        weft_record(d->stage_results ? &storer->read_back->landed : &encoder->taken, cycle);
+        weft_count(storer->job, WEFT_COUNTER_BYTES_PARTIAL,
+                   d->stage_results ? storer->job->array.bus_bytes : 0);
+    }
+    if (encoder->lane < WEFT_SLICE && end < d->result_count) {
         return WEFT_ENCODE_TAKE;
     }
     encoder->lane = 0;
@@ -104,7 +82,7 @@ static weft_encode_step next_word(weft_storer *storer, weft_encode_step after_ch
 static weft_encode_step append_values(weft_storer *storer, int64_t cycle) {
     weft_encoder *encoder = &storer->encoder;
     int64_t nonzeros = 0;
-    for (int i = 0; i < storer->job->array.bus_bytes; i++) {
+    for (int i = 0; i < part_bytes(storer); i++) {
         nonzeros += is_nonzero(storer, encoder->word + encoder->lane++);
     }
     append(storer, 0, nonzeros, cycle);
@@ -186,5 +164,6 @@ bool weft_encode(weft_storer *storer) {
     }
     encoder->step = act(storer, cycle);
     encoder->free = cycle + 1;
+    weft_count_packing(storer, true, cycle);
     return true;
 }

@@ -65,7 +65,7 @@ static void finish_pixel(weft_storer *storer, const weft_block *block) {
     const int64_t cycle = storer->pack_free - 1;
     storer->pack_fragment = 0;
     storer->pack_pixel = (storer->pack_pixel + 1) % block->pixels;
-    if (storer->pack_pixel % storer->strip_pixels == 0) {
+    if (storer->pack_pixel % storer->geometry.strip_pixels == 0) {
         weft_record(&storer->strip_packed, cycle);
     }
     if (storer->pack_pixel == 0) {
@@ -95,6 +95,7 @@ static bool pack_fragment(weft_storer *storer) {
     }
     storer->pack_beat = address + 1;
     storer->pack_free = cycle + 1;
+    weft_count_packing(storer, false, cycle);
     if (storer->job->events) {
         weft_tell_fragment(storer, block, address, opens);
     }

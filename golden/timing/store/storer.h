@@ -2,6 +2,7 @@
 #ifndef WEFT_TIMING_STORE_STORER_H
 #define WEFT_TIMING_STORE_STORER_H
 
+#include "golden/job/dataflow.h"
 #include "golden/timing/links.h"
 #include "golden/timing/memory.h"
 
@@ -39,6 +40,15 @@ typedef struct {
     int64_t written;          // the offset up to which bytes have gone into beats
 } weft_encoder;
 
+// The packer and the encoder may act in the same cycles. These are the cycles of the one that is
+// ahead, which the other has not reached.
+enum { WEFT_MOST_AHEAD = 1024 }; // more steps than either takes over the beats between them
+typedef struct {
+    bool of_encoder;
+    int64_t passed, count;
+    int64_t cycles[WEFT_MOST_AHEAD];
+} weft_overlap;
+
 typedef struct {
     const weft_context *job;
     weft_queue *drain_blocks, *write_blocks;
@@ -49,10 +59,12 @@ typedef struct {
     weft_beats *read_back;
     weft_memory_state *memory;
     const weft_operator_values *values;
-    int strip_pixels, tile_filters; // of the engine's tiles
+    weft_geometry geometry; // of the engine
 
     int64_t drain_free, drain_pixel, drain_filter;
+    int64_t written_back; // the cycle from which the last partial sums can be read
     bool constants_taken;
+    bool was_long; // the last strip in the output buffer
     weft_timeline strip_ready, strip_packed;
 
     int64_t pack_free, pack_pixel, pack_address, pack_fragment, beats_opened;
@@ -62,8 +74,10 @@ typedef struct {
     int64_t burst_count;
     weft_timeline sent, answered; // of beats, and of bursts
     weft_encoder encoder;
+    weft_overlap overlap;
 
     // Only for events.
+    uint32_t *partial_sums; // of each step of a block, and each row
     uint8_t strips[2][WEFT_MAX_ARRAY_SIDE][WEFT_STRIP_BYTES];
     int16_t beats[WEFT_HISTORY][WEFT_MAX_BUS_BYTES]; // -1 where the strobe is low
     bool beat_has_results[WEFT_HISTORY];             // dense ones
@@ -82,15 +96,18 @@ const weft_burst *weft_send_write(weft_storer *storer, int64_t cycle);
 // Adds a beat to the open burst, or closes that and starts another.
 void weft_open_beat(weft_storer *storer, int64_t address, int64_t cycle);
 void weft_close_burst(weft_storer *storer, int64_t cycle);
+// Counts a cycle in which the packer or the encoder acts, unless the other has counted it.
+void weft_count_packing(weft_storer *storer, bool of_encoder, int64_t cycle);
 
-// The encoder must be closed even after a failure.
-weft_status weft_encoder_open(weft_storer *storer);
-void weft_encoder_close(weft_encoder *encoder);
+// The storer must be wired before, and closed even after a failure.
+weft_status weft_storer_open(weft_storer *storer);
+void weft_storer_close(weft_storer *storer);
 // The staged result is read back from `cycle` on.
 void weft_encoder_start(weft_encoder *encoder, int64_t cycle);
 
 // Only for events.
-void weft_tell_column(weft_storer *storer, const weft_tile *tile, int column, int64_t cycle);
+void weft_tell_column(weft_storer *storer, const weft_tile *tile, int column, int lane,
+                      int64_t cycle);
 void weft_tell_fragment(weft_storer *storer, const weft_block *block, int64_t address, bool opens);
 // Notes the bytes of the image from `first` up to `end` as the beat that was opened last.
 void weft_note_image_beat(weft_storer *storer, int64_t first, int64_t end);

@@ -2,20 +2,44 @@
 #include "golden/kernels/requant.h"
 #include "golden/timing/store/storer.h"
 
-void weft_tell_column(weft_storer *storer, const weft_tile *tile, int column, int64_t cycle) {
+// Adds what earlier blocks of a convolution have left, and keeps the total for later ones.
+static uint32_t total_of(weft_storer *storer, const weft_tile *tile, int64_t filter, int row,
+                         uint32_t sum) {
+    const weft_block *block = tile->block;
+    const int64_t index =
+        tile->first_pixel * block->filters + filter * storer->geometry.strip_pixels + row;
+    if (block->continues) {
+        return storer->partial_sums[index] += sum;
+    }
+    if (block->kind == WEFT_DRAIN_RESULTS && !block->enters[WEFT_QUEUE_WRITE]) {
+        storer->partial_sums[index] = sum;
+    }
+    return sum;
+}
+
+void weft_tell_column(weft_storer *storer, const weft_tile *tile, int column, int lane,
+                      int64_t cycle) {
     const weft_context *job = storer->job;
     const weft_block *block = tile->block;
     const int64_t size = weft_stored_bytes(job->descriptor, block);
     const int64_t filter = tile->first_filter + column;
-    weft_tell(job, cycle, WEFT_EVENT_DRAIN, 0, 0, column);
+    if (lane == 0) {
+        weft_tell(job, cycle, WEFT_EVENT_DRAIN, 0, 0, column);
+    }
     for (int row = 0; row < tile->rows; row++) {
         const int64_t first = weft_output_index(job, block, tile->first_pixel + row);
-        const weft_event event = {cycle, .place = row, .input = -1, .weight = -1,
-                                  .output = first < 0 ? -1 : first + filter};
+        const weft_event event = {cycle,        .place = row,
+                                  .at = lane,   .input = -1,
+                                  .weight = -1, .output = first < 0 ? -1 : first + filter};
         uint32_t sum = 0;
         if (block->kind != WEFT_DRAIN_DIVIDE) {
             sum = storer->sums->held_sum(storer->sums->engine, tile, row, column);
             weft_tell_as(job, event, WEFT_EVENT_SUM, WEFT_DRAIN_CYCLES, weft_wrap(sum));
+            sum = total_of(storer, tile, filter, row, sum);
+        }
+        if (block->continues && !block->enters[WEFT_QUEUE_WRITE]) {
+            weft_tell_as(job, event, WEFT_EVENT_KEPT_SUM, WEFT_DRAIN_CYCLES + WEFT_MERGE_CYCLES,
+                         weft_wrap(sum));
         }
         const int32_t result =
             storer->values->result(storer->values->state, tile, filter, sum, event);
@@ -30,7 +54,7 @@ void weft_tell_column(weft_storer *storer, const weft_tile *tile, int column, in
 }
 
 void weft_tell_fragment(weft_storer *storer, const weft_block *block, int64_t address, bool opens) {
-    const int row = (int)(storer->pack_pixel % storer->strip_pixels);
+    const int row = (int)(storer->pack_pixel % storer->geometry.strip_pixels);
     const uint8_t *bytes = storer->strips[storer->strip_packed.count % 2][row];
     weft_tell(storer->job, storer->pack_free - 1, WEFT_EVENT_FRAGMENT, row, 0, address);
     if (weft_encodes_directly(storer->job->descriptor)) {

@@ -75,7 +75,7 @@ static weft_tile_cycles tile_cycles(const weft_descriptor *d, const weft_blockin
 
 const weft_host_engine weft_os_host = {
     .tile_cycles = tile_cycles,
-    .break_limits = weft_break_held_sums,
+    .break_limits = weft_break_partial_sums,
     .most_block_cycles = weft_most_tiled_cycles,
     .rows_and_columns_read = true,
     .area = fitted_area,

@@ -28,13 +28,14 @@ typedef enum int {
   OnAddition = 24,
   OnDrain = 25,
   OnSum = 26,
-  OnSoftmax = 27,
-  OnProbability = 28,
-  OnDenominator = 29,
-  OnNumerator = 30,
-  OnResult = 31,
-  OnFragment = 32,
-  OnWriteBurst = 33,
-  OnWriteByte = 34,
-  OnDone = 35
+  OnKeptSum = 27,
+  OnSoftmax = 28,
+  OnProbability = 29,
+  OnDenominator = 30,
+  OnNumerator = 31,
+  OnResult = 32,
+  OnFragment = 33,
+  OnWriteBurst = 34,
+  OnWriteByte = 35,
+  OnDone = 36
 } event_kind_e;

@@ -11,6 +11,7 @@ module weft_feeder_probe
     input logic tile_valid, tile_ready, new_slice,
     input logic [Rows-1:0] built_rows,
     input logic [Columns-1:0] built_columns,
+    input tile_t built,
     input slice_t slice,
     input issue_t issue_o,
     input fetch_t [Rows-1:0] rows_o,
@@ -21,7 +22,7 @@ module weft_feeder_probe
   assign lanes = Window < Slice ? (1 << Window) - 1 << Window * issue_o.part : '1;
 
   always @(posedge clk_i) begin
-    if (tile_valid && tile_ready) tell(OnTile, 0, built_rows, built_columns);
+    if (tile_valid && tile_ready) tell(OnTile, 0, built.new_strip ? built_rows : 0, built_columns);
     if (new_slice) tell(OnWindow, 0, slice.weight_offset, slice.position);
     if (issue_o.fetched) begin
       tell(OnFetch, 0, 0, issue_o.closes);

@@ -51,9 +51,7 @@ module weft_lockstep_engine
   tally_t tally;
   amount_t read_bytes;
 
-  // Sums stay in the PEs from one block to the next, so a block that cuts them is a single tile.
-  assign accepts_o = !cuts_sums(job_i)
-      || (pixels_at_most(job_i, 7'(Rows)) && filters_at_most(job_i, 6'(Columns)));
+  assign accepts_o = 1'b1;  // the storer keeps the sums that blocks cut
   assign loaded = '{
           inputs: loads_i.loaded[BufferInput],
           weights: loads_i.loaded[BufferWeight],

@@ -5,7 +5,8 @@ module weft_os_array
     parameter int Rows = 8,
     parameter int Columns = 8,
     parameter int Window = weft_pkg::Window,
-    parameter int Depth = weft_pkg::WindowDepth
+    parameter int Depth = weft_pkg::WindowDepth,
+    localparam int Lanes = drain_width(Columns)
 ) (
     input logic        clk_i,
     input logic        clear_i,
@@ -28,11 +29,11 @@ module weft_os_array
     input  probabilities_t [Rows-1:0] probabilities_i,  // one cycle later
     input  lanes_t [Rows-1:0]         allowed_i,  // likewise; see weft_pair_mask
 
-    output logic            owed_o,
-    input  drain_t          drain_i,
+    output logic                       owed_o,
+    input  drain_t                     drain_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    output sum_t [Rows-1:0] sums_o,
-    output tally_t          tally_o
+    output sum_t [Lanes-1:0][Rows-1:0] sums_o,
+    output tally_t                     tally_o
 );
   localparam int SlotBits = index_bits(Depth);
   localparam int ColumnBits = index_bits(Columns);
@@ -83,11 +84,6 @@ module weft_os_array
     /* verilator tracing_on */
     logic [Depth-1:0][Window-1:0] nonzero, work;
     logic [Depth-1:0] covered;
-    logic drained;
-
-    // The columns after a tile's last hold nothing.
-    assign drained = drain_i.takes
-        && (drain_i.tile_ends ? 5'(drain_i.column) < 5'(c + 1) : drain_i.column == 4'(c));
 
     weft_window_queue #(
         .Depth(Depth),
@@ -125,7 +121,10 @@ module weft_os_array
 
     assign row_holds_slot[r] = holds_slot != '0;
     assign row_owed[r] = &owed;
-    assign sums_o[r] = results[drain_column_q];
+
+    for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+      assign sums_o[lane][r] = results[drain_column_q|ColumnBits'(lane)];
+    end
 
     // Padding counts as work, so a row that has a pixel covers every lane.
     weft_window_queue #(
@@ -190,7 +189,7 @@ module weft_os_array
           .consumed_o(consumed),
           .delay_cause_i(delay_cause),
           .owed_o(owed[c]),
-          .drained_i(g_weights[c].drained),
+          .drained_i(drain_i.emptied[c]),
           .result_o(results[c]),
           .state_o(state),
           .intersected_o(intersected)

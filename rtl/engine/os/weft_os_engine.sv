@@ -4,7 +4,8 @@ module weft_os_engine
   import weft_pkg::*, weft_attention_pkg::*;
 #(
     parameter build_t Build = '0,
-    parameter int Pixels = 8
+    parameter int Pixels = 8,
+    localparam int Lanes = drain_width(Build.columns)
 ) (
     /* verilator lint_off UNUSEDSIGNAL */  // an engine reads the fields that it needs
     input  logic        clk_i,
@@ -21,9 +22,9 @@ module weft_os_engine
     input  loads_t   loads_i,
     output buffers_t take_o,
 
-    output logic              owed_o,
-    input  drain_t            drain_i,
-    output sum_t [Pixels-1:0] sums_o,
+    output logic                         owed_o,
+    input  drain_t                       drain_i,
+    output sum_t [Lanes-1:0][Pixels-1:0] sums_o,
 
     input  attention_request_t attention_i,
     output attention_reply_t   attention_o,
@@ -44,7 +45,7 @@ module weft_os_engine
   operands_t loaded, take;
   issue_t issue;
   pe_state_e delay_cause;
-  logic room, take_mask, holds_keys, has_probabilities, divided_q;
+  logic room, take_mask, holds_keys, has_probabilities;
   logic [Rows-1:0] row_covered, read_probabilities;
   fetch_t [Rows-1:0] rows;
   fetch_t [Columns-1:0] columns;
@@ -52,29 +53,23 @@ module weft_os_engine
   word_t [Columns-1:0] column_even_words, column_odd_words;
   lanes_t [Rows-1:0] allowed;
   probabilities_t [Rows-1:0] probabilities;
-  sum_t [Rows-1:0] sums, numerators;
-  scratch_t numerator_port, score_port;
-  word_t [Rows-1:0] numerators_stored, numerators_to_store, scores_stored, scores_to_store;
+  scratch_t score_port;
+  word_t [Rows-1:0] unused_even_words, scores_stored, scores_to_store;
   tally_t tally;
   amount_t operand_bytes;
   traffic_t attention_traffic;
 
-  // Sums stay in the PEs from one block to the next, so a block that cuts them is a single tile.
-  assign accepts_o = !cuts_sums(job_i)
-      || (pixels_at_most(job_i, 7'(Rows)) && filters_at_most(job_i, 6'(Columns)));
+  assign accepts_o = 1'b1;  // the storer keeps the sums that blocks cut
   assign loaded = '{
           inputs: loads_i.loaded[BufferInput],
           weights: loads_i.loaded[BufferWeight] && !holds_keys,
           probabilities: has_probabilities
       };
   assign take_o = operand_buffers(take.inputs, take.weights) | buffers_t'(take_mask) << BufferMask;
-  assign sums_o = divided_q ? numerators : sums;
   assign activity_o = '{
           tally: tally,
           traffic: attention_traffic + buffer_traffic(operand_bytes, '0)
       };
-
-  always_ff @(posedge clk_i) divided_q <= drain_i.step && !drain_i.takes;
 
   weft_feeder #(
       .Rows(Rows),
@@ -96,9 +91,9 @@ module weft_os_engine
       .column_even_words_o(column_even_words),
       .column_odd_words_o(column_odd_words),
       .lend_i(job_i.op == OpAttention),
-      .even_scratch_i(numerator_port),
-      .even_scratch_words_i(numerators_to_store),
-      .even_scratch_words_o(numerators_stored),
+      .even_scratch_i('0),
+      .even_scratch_words_i('0),
+      .even_scratch_words_o(unused_even_words),
       .odd_scratch_i(score_port),
       .odd_scratch_words_i(scores_to_store),
       .odd_scratch_words_o(scores_stored),
@@ -124,7 +119,6 @@ module weft_os_engine
       .read_probabilities_o(read_probabilities),
       .probabilities_i(probabilities),
       .allowed_i(allowed),
-      .sums_o(sums),
       .tally_o(tally),
       .*
   );
@@ -137,8 +131,7 @@ module weft_os_engine
       .request_i(attention_i),
       .reply_o(attention_o),
       .take_mask_o(take_mask),
-      .sums_i(sums),
-      .numerators_o(numerators),
+      .sums_i(sums_o[0]),
       .issue_i(issue),
       .take_i(take),
       .holds_keys_o(holds_keys),
@@ -146,9 +139,6 @@ module weft_os_engine
       .has_probabilities_o(has_probabilities),
       .read_probabilities_i(read_probabilities),
       .probabilities_o(probabilities),
-      .numerator_port_o(numerator_port),
-      .numerator_words_i(numerators_stored),
-      .numerator_words_o(numerators_to_store),
       .score_port_o(score_port),
       .score_words_i(scores_stored),
       .score_words_o(scores_to_store),
