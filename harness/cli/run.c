@@ -57,13 +57,13 @@ static bool report_layer(void *context, const weft_task *task, const weft_task_r
     char *rerun = weft_rerun_command(report->arguments, task->file->path, task->layer->name);
     if (!rerun)
         return weft_fail_no_memory(error);
-    weft_table_add(&report->table, task->name, result);
+    bool ok = weft_table_add(&report->table, task->name, result);
     weft_warn_of_missed_window(task, result);
     print_remarks(task, result, rerun);
-    bool ok =
-        !report->layers ||
-        json_array_append_new(report->layers, weft_json_layer(task->name, task->layer->op,
-                                                              task->outline, result, rerun)) == 0;
+    if (ok && report->layers)
+        ok = json_array_append_new(report->layers, weft_json_layer(task->name, task->layer->op,
+                                                                   task->outline, result, rerun)) ==
+             0;
     if (ok && result->activity) {
         fprintf(report->activities, "\nLayer %s: ", task->name);
         ok = weft_print_activity(report->activities, result->activity, !report->is_one_layer);
@@ -96,6 +96,7 @@ static bool run_and_report(const weft_arguments *arguments, weft_batch *batch, w
         ok = !json_path || weft_json_write_report(json_path, report.layers, passed, error);
     }
     json_decref(report.layers);
+    weft_table_free(&report.table);
     free(activities);
     return ok && (passed || weft_fail(error, WEFT_EXIT_MISMATCH, "%s", ""));
 }

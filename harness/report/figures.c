@@ -69,6 +69,11 @@ weft_figures weft_figures_of(const json_t *layer) {
                             .buffer_bytes = traffic(counters, "buffer_bytes"),
                             .energy = weft_number_at(layer, "energy.total"),
                             .area = weft_number_at(layer, "area.total")};
+    double *busy = figures.busy_cycles;
+    busy[WEFT_PACER_MEMORY] = figures.bus_bytes / weft_number_at(layer, "options.bandwidth");
+    busy[WEFT_PACER_DECODER] = weft_number_at(counters, "busy_cycles.decoder");
+    busy[WEFT_PACER_DRAIN] = weft_number_at(counters, "busy_cycles.drain");
+    busy[WEFT_PACER_PACKER] = weft_number_at(counters, "busy_cycles.packer");
     for (size_t pe = 0; pe < json_array_size(edges); pe++)
         figures.clock_edges += number_of(json_array_get(edges, pe));
     for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++) {
@@ -88,6 +93,8 @@ weft_figures weft_figures_of_all(const json_t *layers) {
         for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
             total.pe_cycles[state] += part.pe_cycles[state];
         total.all_pe_cycles += part.all_pe_cycles;
+        for (weft_pacer pacer = 0; pacer < WEFT_PACER_COUNT; pacer++)
+            total.busy_cycles[pacer] += part.busy_cycles[pacer];
         total.clock_edges += part.clock_edges;
         total.bus_bytes += part.bus_bytes;
         total.buffer_bytes += part.buffer_bytes;

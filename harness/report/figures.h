@@ -7,10 +7,20 @@
 
 #include "harness/base/counters.h"
 
+// The units around the array that can set a layer's pace.
+typedef enum {
+    WEFT_PACER_MEMORY,
+    WEFT_PACER_DECODER,
+    WEFT_PACER_DRAIN,
+    WEFT_PACER_PACKER,
+    WEFT_PACER_COUNT,
+} weft_pacer;
+
 // A sum of figures is the figures of the layers together.
 typedef struct {
     double cycles, baseline_cycles;
     double pe_cycles[WEFT_PE_STATE_COUNT], all_pe_cycles, clock_edges;
+    double busy_cycles[WEFT_PACER_COUNT];
     double bus_bytes, buffer_bytes; // read and written
     double energy;                  // picojoules
     double area;                    // square millimetres; in a sum, the largest

@@ -10,6 +10,7 @@
 #include "harness/base/output.h"
 #include "harness/report/divergence.h"
 #include "harness/report/energy.h"
+#include "harness/report/limit.h"
 #include "harness/report/remarks.h"
 #include "harness/run/bounds.h"
 
@@ -199,6 +200,18 @@ static json_t *with_attention(json_t *layer, const weft_task_result *result) {
     return with(with(layer, "job_cycles", cycles), "job_lost", lost);
 }
 
+static json_t *with_run(json_t *layer, const weft_task_result *result) {
+    layer = with(layer, "options", options_json(&result->options));
+    layer = with(layer, "rtl", counters_json(&result->verdict.rtl, result->options.array));
+    layer = with(layer, "golden", counters_json(&result->verdict.golden, result->options.array));
+    const weft_figures figures = weft_figures_of(layer);
+    return with(layer, "limit", weft_json_limit(&figures));
+}
+
+json_t *weft_json_run(const weft_task_result *result) {
+    return with_run(json_object(), result);
+}
+
 static json_t *seconds_json(const weft_side *side) {
     return side->ran ? json_real(round(side->seconds * 1e6) / 1e6) : json_null();
 }
@@ -212,7 +225,7 @@ json_t *weft_json_layer(const char *name, const char *op, const weft_outline *ou
     layer = with(layer, "notes", weft_json_remarks(outline, result));
     layer = with(layer, "values_hash",
                  result->has_values ? weft_json_hash(result->values_hash) : json_null());
-    layer = with(layer, "options", options_json(&result->options));
+    layer = with_run(layer, result);
     layer = with(layer, "dense_macs", json_integer(outline->dense_macs));
     layer = with_detail(layer, "baseline_cycles", verdict->baseline_cycles);
     layer = with(layer, "bounds", bounds_json(result));
@@ -222,8 +235,6 @@ json_t *weft_json_layer(const char *name, const char *op, const weft_outline *ou
     layer = with(layer, "area",
                  result->is_loaded ? weft_json_area(weft_options_hardware(&result->options))
                                    : json_null());
-    layer = with(layer, "rtl", counters_json(&verdict->rtl, result->options.array));
-    layer = with(layer, "golden", counters_json(&verdict->golden, result->options.array));
     if (result->activity)
         layer = with(layer, "activity", json_incref(result->activity));
     return with(layer, "seconds",

@@ -12,6 +12,8 @@ json_t *weft_json_hash(uint64_t hash);
 json_t *weft_json_option(weft_option_value value);
 // `rerun` is the command that shows a mismatch again.
 json_t *weft_json_mismatch(const weft_mismatch *mismatch, const char *rerun);
+// The part of a layer that tells how it ran: `options`, `rtl`, `golden` and `limit`.
+json_t *weft_json_run(const weft_task_result *result);
 json_t *weft_json_layer(const char *name, const char *op, const weft_outline *outline,
                         const weft_task_result *result, const char *rerun);
 

@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "harness/base/counters.h"
+#include "harness/report/figures.h"
+#include "harness/report/json.h"
 
-enum { NAME_WIDTH = 18 };
+enum { NAME_WIDTH = 18, LEGEND_WIDTH = 12, LINE_WIDTH = 100 };
 
 // With the name, a row takes 100 columns.
 #define ROW " %-5s %5s %10s %10s %11s %6s %8s %-14s %s\n"
@@ -88,11 +90,16 @@ static void accumulate(weft_table_figures *total, const weft_table_figures *row)
         total->pe_cycles[state] += row->pe_cycles[state];
 }
 
+static int width_of(const char *text) {
+    int characters = 0;
+    for (; *text; text++)
+        characters += (*text & 0xc0) != 0x80; // not a UTF-8 continuation
+    return characters;
+}
+
 // A name that is too long gets a line of its own.
 static void print_name(FILE *stream, const char *name) {
-    int characters = 0;
-    for (const char *byte = name; *byte; byte++)
-        characters += (*byte & 0xc0) != 0x80; // not a UTF-8 continuation
+    const int characters = width_of(name);
     if (characters > NAME_WIDTH)
         fprintf(stream, "%s\n%*s", name, NAME_WIDTH, "");
     else
@@ -114,7 +121,45 @@ static void print_row(FILE *stream, const char *name, const char *mode, const ch
     fflush(stream);
 }
 
-void weft_table_add(weft_table *table, const char *name, const weft_task_result *result) {
+static bool note_limit(weft_table *table, const char *name, const weft_task_result *result) {
+    json_t *run = weft_json_run(result);
+    if (!run)
+        return false;
+    const char *unit = weft_text_at(run, "limit.unit");
+    bool ok = true;
+    if (*unit) {
+        table->limited = table->limited ? table->limited : json_object();
+        if (!json_object_get(table->limited, unit))
+            json_object_set_new(table->limited, unit, json_array());
+        ok =
+            json_array_append_new(json_object_get(table->limited, unit), weft_json_text(name)) == 0;
+    }
+    json_decref(run);
+    return ok;
+}
+
+static void print_limits(const weft_table *table) {
+    const char *unit;
+    json_t *names;
+    if (table->limited)
+        fputs("\nlimited by   layers\n", table->stream);
+    json_object_foreach(table->limited, unit, names) {
+        int column = fprintf(table->stream, "%-*s", LEGEND_WIDTH, unit);
+        for (size_t index = 0; index < json_array_size(names); index++) {
+            const char *name = json_string_value(json_array_get(names, index));
+            const int width = width_of(name) + 2;
+            if (index > 0 && column + width > LINE_WIDTH) {
+                fprintf(table->stream, "\n%*s", LEGEND_WIDTH, "");
+                column = LEGEND_WIDTH;
+            }
+            fprintf(table->stream, " %s%s", name, index + 1 < json_array_size(names) ? "," : "");
+            column += width;
+        }
+        fputc('\n', table->stream);
+    }
+}
+
+bool weft_table_add(weft_table *table, const char *name, const weft_task_result *result) {
     const weft_table_figures figures = figures_of(&result->verdict);
     const bool passed = result->verdict.mismatch.kind == WEFT_MISMATCH_NONE;
     if (table->layers == 0) {
@@ -132,6 +177,7 @@ void weft_table_add(weft_table *table, const char *name, const weft_task_result 
     table->failures += !passed;
     print_row(table->stream, name, weft_options_get(&result->options, WEFT_OPTION_MODE).text,
               weft_options_get(&result->options, WEFT_OPTION_ARRAY).text, &figures, passed);
+    return note_limit(table, name, result);
 }
 
 static const char *what_was_checked(const weft_run_flags *flags) {
@@ -150,6 +196,7 @@ static const char *what_was_checked(const weft_run_flags *flags) {
 void weft_table_finish(const weft_table *table, const weft_run_flags *flags) {
     if (table->layers > 1)
         print_row(table->stream, "total", "", "", &table->total, table->failures == 0);
+    print_limits(table);
     fprintf(table->stream,
             "\n"
             "utilisation  share of PE cycles that multiply, memory traffic included\n"
@@ -158,6 +205,7 @@ void weft_table_finish(const weft_table *table, const weft_run_flags *flags) {
             "speed-up     over the golden model's cycles for the layer in dense mode with dense "
             "formats\n"
             "main stall   the commonest idle state, and its share of PE cycles\n"
+            "limited by   the busiest unit; for the array, what it spends its time on\n"
             "PASS         %s\n"
             "\n",
             what_was_checked(flags));
@@ -169,4 +217,8 @@ void weft_table_finish(const weft_table *table, const weft_run_flags *flags) {
     weft_estimate_sum_print(table->stream, &table->estimates);
     fprintf(table->stream, "%zu of %zu layer%s passed\n", table->layers - table->failures,
             table->layers, table->layers == 1 ? "" : "s");
+}
+
+void weft_table_free(weft_table *table) {
+    json_decref(table->limited);
 }

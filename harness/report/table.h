@@ -20,9 +20,12 @@ typedef struct {
     weft_table_figures total;
     weft_accuracy accuracy; // of the layer with the worst error
     weft_estimate_sum estimates;
+    json_t *limited; // for each unit, the names of the layers that it limits
 } weft_table;
 
-void weft_table_add(weft_table *table, const char *name, const weft_task_result *result);
+// False without memory.
+bool weft_table_add(weft_table *table, const char *name, const weft_task_result *result);
 void weft_table_finish(const weft_table *table, const weft_run_flags *flags);
+void weft_table_free(weft_table *table);
 
 #endif

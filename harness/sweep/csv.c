@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/report/figures.h"
+#include "harness/report/limit.h"
 #include "harness/workload/limit.h"
 #include "harness/workload/options.h"
 
@@ -65,6 +65,8 @@ static void write_row(row *line, const json_t *point, const json_t *layer) {
     number_cell(line, "edges_gated", SHARE, weft_gated_share(&figures));
     for (size_t index = 0; index < sizeof amounts / sizeof *amounts; index++)
         number_cell(line, amounts[index], EXACT, weft_number_at(layer, amounts[index]));
+    const char *limit = weft_limit_of(&figures).unit;
+    text_cell(line, "limit", limit ? limit : "");
     fputc('\n', line->stream);
 }
 

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "harness/report/figures.h"
+#include "harness/report/limit.h"
 
 enum { MAX_NAME_WIDTH = 40 };
 
-#define ROW "%10s %8s %11s %11s %10s %9s  %-14s %-6s %s\n"
+#define ROW "%10s %8s %11s %11s %10s %9s  %-14s %-11s %-6s %s\n"
 
 static int width_of(const char *text) {
     int characters = 0;
@@ -39,6 +39,7 @@ static void begin_row(FILE *stream, const json_t *sweep, const json_t *point, co
 
 static void end_row(FILE *stream, weft_figures figures, const char *sides, bool passed) {
     const weft_pe_state state = weft_main_stall(&figures);
+    const char *limit = weft_limit_of(&figures).unit;
     weft_label stall = {"-"};
     if (figures.pe_cycles[state] > 0)
         snprintf(stall.text, sizeof stall.text, "%s %.0f%%", weft_pe_state_name(state),
@@ -48,13 +49,14 @@ static void end_row(FILE *stream, weft_figures figures, const char *sides, bool 
             weft_number_label("%.1f%%", 100 * weft_utilisation(&figures)).text,
             weft_number_label("%.1f%%", 100 * weft_gated_share(&figures)).text,
             weft_number_label("%.0f", figures.bus_bytes).text,
-            weft_energy_label(figures.energy).text, stall.text, sides, passed ? "PASS" : "FAIL");
+            weft_energy_label(figures.energy).text, stall.text, limit ? limit : "-", sides,
+            passed ? "PASS" : "FAIL");
 }
 
 void weft_sweep_print_heading(FILE *stream, const json_t *sweep) {
     begin_row(stream, sweep, NULL, "layer");
     fprintf(stream, ROW, "cycles", "speed-up", "utilisation", "PE gating", "bus bytes", "energy",
-            "main stall", "model", "check");
+            "main stall", "limited by", "model", "check");
 }
 
 void weft_sweep_print_point(FILE *stream, const json_t *sweep, const json_t *point) {

@@ -87,8 +87,8 @@ static const struct {
     {180, 0, 20, 0, 80, "The multipliers limit it: they hold operands in 90% of PE cycles."},
     {45, 135, 20, 0, 80, "in 90% of PE cycles, but only 25% of those give a useful product."},
     {160, 0, 40, 0, 380, "the bus is busy 100% of the time, and carries 5.0 times the bytes"},
-    {120, 0, 60, 20, 80, "Late operands limit it: PEs wait for a load in 30% of their cycles."},
-    {120, 0, 20, 60, 80, "Bank conflicts limit it"},
+    {40, 0, 160, 0, 80, "Loading or storing limits it: PEs wait for more than the bus explains"},
+    {120, 0, 20, 60, 80, "Reading the buffers limits it: PEs wait for a busy bank in 30% of"},
 };
 
 START_TEST(a_sentence_names_the_limit) {
