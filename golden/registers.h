@@ -18,13 +18,15 @@ enum {
     WEFT_MIN_BUFFER_BYTES = 4096, // The least `BufferBytes`
     WEFT_MAX_BUFFER_BYTES = 65536, // The greatest `BufferBytes`
     WEFT_MAX_BOX_BYTES = 64512, // No box ends later: coordinates have 16 bits, and a run is decoded with up to a segment on each side
+    WEFT_MAX_LINE_BYTES = 64, // The loader writes an operand in lines of 4 beats, but at least a slice and at most this
+    WEFT_SHORT_LINE_BYTES = 16, // It writes constants, masks and scores in lines of this many bytes
     WEFT_BLOCK_FILTERS = 128, // Filters whose constants one half of the constant buffer holds
     WEFT_STRIP_BYTES = 256, // Result bytes for one pixel in the output buffer; a strip with more than half of them takes both halves
     WEFT_CHUNK = 128, // Coordinates behind one pointer of the bitmask format
     WEFT_SEGMENT = 512, // Coordinates behind one pointer of the csr and rle formats
-    WEFT_ENTRIES = 6, // Entries in a group of the rle format; also the most that a piece of csr holds
+    WEFT_ENTRIES = 6, // Entries in a group of the rle format
     WEFT_BLOCK_QUEUE = 4, // Blocks that the block walker may run ahead of any consumer
-    WEFT_RUN_QUEUE = 8, // Runs in each of the reader's two queues
+    WEFT_RUN_QUEUE = 8, // Runs in each of the loader's two queues; twice as many on a bus of 512 bits
     WEFT_READ_QUEUE = 128, // Beats requested and not yet decoded
     WEFT_DECODE_RING = 4, // Beats that the decoder sees at once, at the least
     WEFT_DECODE_BYTES = 64, // Bytes that the decoder sees at once, at the least
@@ -174,6 +176,7 @@ typedef enum {
     WEFT_COUNTER_INTERSECTIONS,
     WEFT_COUNTER_BUSY_CYCLES_DRAIN,
     WEFT_COUNTER_BUSY_CYCLES_PACKER,
+    WEFT_COUNTER_BUSY_CYCLES_DECODER,
     WEFT_COUNTER_COUNT,
 } weft_counter;
 
@@ -196,7 +199,8 @@ typedef enum {
     X("buffer_bytes.written") \
     X("intersections") \
     X("busy_cycles.drain") \
-    X("busy_cycles.packer")
+    X("busy_cycles.packer") \
+    X("busy_cycles.decoder")
 
 enum {
     WEFT_REG_IDENTITY = 0x000,

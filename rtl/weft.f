@@ -84,13 +84,15 @@ engine/ws/weft_ws_select.sv
 engine/ws/weft_ws_split.sv
 engine/ws/weft_ws_stepper.sv
 engine/ws/weft_ws_weight_reader.sv
-load/weft_aligner.sv
 load/weft_box_walker.sv
+load/weft_byte_ring.sv
 load/weft_decoder.sv
+load/weft_entry_parser.sv
+load/weft_expander.sv
 load/weft_loader.sv
-load/weft_parser.sv
 load/weft_read_port.sv
 load/weft_run_locator.sv
+load/weft_word_parser.sv
 store/weft_compressor.sv
 store/weft_drain.sv
 store/weft_encoder.sv

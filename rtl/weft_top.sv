@@ -109,6 +109,7 @@ module weft_top #(
   logic block_ready, load_ready, tile_ready, drain_ready, write_ready;
 
   fill_t fill;
+  logic [8*line_bytes(BusBytes)-1:0] fill_data;
   loads_t loads;
   buffers_t engine_take, storer_take;
   load_status_t load_status;
@@ -127,6 +128,7 @@ module weft_top #(
 
   activity_t activity;
   traffic_t load_traffic, store_traffic;
+  logic decoder_was_busy;
 
   weft_registers #(Build) u_registers (
       .descriptor_o(descriptor),
@@ -199,6 +201,7 @@ module weft_top #(
       .block_ready_o(load_ready),
       .block_i(load_block),
       .fill_o(fill),
+      .fill_data_o(fill_data),
       .loads_o(loads),
       .engine_take_i(engine_take),
       .storer_take_i(storer_take),
@@ -209,6 +212,7 @@ module weft_top #(
       .staged_o(staged_beat),
       .status_o(load_status),
       .traffic_o(load_traffic),
+      .decoder_was_busy_o(decoder_was_busy),
       .*
   );
 
@@ -222,6 +226,7 @@ module weft_top #(
       .block_ready_o(tile_ready),
       .block_i(tile_block),
       .fill_i(fill),
+      .fill_data_i(fill_data),
       .loads_i(loads),
       .take_o(engine_take),
       .owed_o(owed),
@@ -246,6 +251,7 @@ module weft_top #(
       .write_block_ready_o(write_ready),
       .write_block_i(write_block),
       .fill_i(fill),
+      .fill_data_i(fill_data[8*ShortLineBytes-1:0]),
       .loads_i(loads),
       .take_o(storer_take),
       .owed_i(owed),
@@ -287,6 +293,7 @@ module weft_top #(
       .activity_i(activity),
       .load_traffic_i(load_traffic),
       .store_traffic_i(store_traffic),
+      .decoder_was_busy_i(decoder_was_busy),
       .read_beat_i(m_axi_rvalid),
       .write_beat_i(write_status.beat_sent),
       .drain_busy_i(drain.step),

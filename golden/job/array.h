@@ -65,6 +65,33 @@ static inline int weft_bank_of(int64_t word, int readers, int shift, int buffer_
     return (int)(2 * (rotated & (uint32_t)(banks - 1)) + (uint32_t)word % 2);
 }
 
+// The loader grows with the bus. It writes an operand in lines of this length, one a cycle.
+static inline int weft_line_bytes(weft_array array) {
+    const int bytes = 4 * array.bus_bytes;
+    return bytes < WEFT_SLICE            ? WEFT_SLICE
+           : bytes < WEFT_MAX_LINE_BYTES ? bytes
+                                         : WEFT_MAX_LINE_BYTES;
+}
+
+// The runs in each of its two queues.
+static inline int weft_queued_runs(weft_array array) {
+    return array.bus_bytes > 32 ? 2 * WEFT_RUN_QUEUE : WEFT_RUN_QUEUE;
+}
+
+// The most that its decoder takes in a cycle.
+typedef struct {
+    int lanes, values;
+    int groups, records; // of rle, and of csr
+} weft_piece_limits;
+
+static inline weft_piece_limits weft_piece_limits_of(weft_array array) {
+    const int scale = array.bus_bytes > 16 ? array.bus_bytes / 16 : 1;
+    const int lanes = weft_line_bytes(array);
+    const weft_piece_limits limits = {lanes, scale * WEFT_SLICE, lanes / WEFT_SLICE + 1,
+                                      scale * WEFT_ENTRIES};
+    return limits;
+}
+
 // Where a box must end.
 static inline int weft_box_room(weft_array array) {
     return array.buffer_bytes < WEFT_MAX_BOX_BYTES ? array.buffer_bytes : WEFT_MAX_BOX_BYTES;

@@ -9,11 +9,11 @@ enum {
     WEFT_GEOMETRY_CYCLES = 39, // The block walker: from one block of a conv to the next
     WEFT_ATTENTION_STEP_CYCLES = 4, // The attention walker: from one step to the next
     WEFT_BOX_SETUP_CYCLES = 4, // The box walker: before a box's first run
-    WEFT_DECODER_CYCLES = 2, // From a piece's decoding to its payloads
-    WEFT_ALIGNER_CYCLES = 1, // From there to the write of a buffer word
+    WEFT_DECODER_CYCLES = 1, // From a piece's decoding to its mask and values
+    WEFT_EXPANDER_CYCLES = 1, // From there to the write of its line
     WEFT_BUFFER_WRITE_CYCLES = 1, // From that write until the word can be read
     WEFT_BUFFER_READ_CYCLES = 2, // An operand buffer: from the end of a fetch to its words
-    WEFT_FILL_CYCLES = 4, // From a piece's decoding until it can be read
+    WEFT_FILL_CYCLES = 3, // From a piece's decoding until it can be read
     WEFT_MAC_CYCLES = 1, // From the clock edge that takes two operands to their product or sum
     WEFT_DRAIN_CYCLES = 1, // From the drain's step to the sums
     WEFT_MERGE_CYCLES = 1, // From those to their totals, with the bias and the partial sums

@@ -19,7 +19,7 @@ extern "C" {
     X(READ_BURST,  "read burst",  "read port",      "ID",     "address",        "beats") \
     X(DECODE,      "decode",      "decoder",        "target", "",               "bytes") \
     X(PAYLOAD,     "payload",     "decoder",        "target", "buffer address", "value") \
-    X(FILL,        "fill",        "aligner",        "target", "buffer address", "value") \
+    X(FILL,        "fill",        "expander",       "target", "buffer address", "value") \
     X(FETCH,       "fetch",       "slice issue",    "",       "",               "closes") \
     X(WINDOW,      "window",      "slice walker",   "",       "filter offset",  "position") \
     X(TILE,        "tile",        "tile builder",   "",       "row mask",       "column mask") \

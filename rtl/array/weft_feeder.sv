@@ -9,7 +9,8 @@ module weft_feeder
     parameter int Window = Slice,  // see weft_slice_issue
     parameter bit Skips = 1,  // in `skip` it leaves out slices that can hold no match
     parameter bit Lends = 1,  // see weft_operand_buffer
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
@@ -19,6 +20,7 @@ module weft_feeder
     input  tile_block_t block_i,
 
     input  fill_t     fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t    loads_i,
     input  operands_t loaded_i,  // which it may take
     output operands_t take_o,
@@ -145,7 +147,8 @@ module weft_feeder
       .Buffer(BufferInput),
       .Readers(Rows),
       .Lends(Lends),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_input_buffer (
       .take_i(take_o.inputs),
       .new_slice_i(new_slice),
@@ -162,7 +165,8 @@ module weft_feeder
   weft_operand_buffer #(
       .Buffer(BufferWeight),
       .Readers(Columns),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_weight_buffer (
       .take_i(take_o.weights),
       .new_slice_i(new_slice),

@@ -17,6 +17,7 @@ module weft_attention
 
     /* verilator lint_off UNUSEDSIGNAL */  // the rest is for other units
     input  fill_t           fill_i,
+    input  logic [8*ShortLineBytes-1:0] fill_data_i,
     input  loads_t          loads_i,
     output logic            take_mask_o,
     input  drain_t          drain_i,
@@ -39,10 +40,11 @@ module weft_attention
 );
   localparam int Slots = score_slots(Rows, BufferBytes);
 
-  logic clk_attention, odd, fills_scores, fills_mask, release_scores, strip_done;
+  logic clk_attention, fills_scores, fills_mask, release_scores, strip_done;
   logic block_ready, score_slot_free, has_reciprocals;
   reciprocal_t [Rows-1:0] reciprocals;
   word_t fill_data;
+  logic [8*ShortLineBytes-1:0] even_line_q;
   lanes_t mask_live;
   lanes_t [Rows-1:0] masks, array_masks, weighed;
   logic [MaxSide-1:0] score_write_rows;
@@ -53,12 +55,13 @@ module weft_attention
   logic [4:0] probability_reads;
   logic [2:0] strip, array_strip;
 
-  // Loads of scores start at a word, so a fill is one even or one odd word.
-  assign odd = fill_i.write[1];
-  assign fill_word = {fill_i.pairs[odd][4:0], odd};
-  assign fill_data = odd ? fill_i.words[1] : fill_i.words[0];
-  assign fills_scores = fill_i.write != '0 && fill_i.target == TargetScores;
-  assign fills_mask = fill_i.write != '0 && fill_i.target == TargetMask;
+  // A word of scores is two lines.
+  assign fill_word = fill_i.line[6:1];
+  assign fill_data = {fill_data_i, fill_i.line[0] ? even_line_q : fill_data_i};
+  assign fills_scores = fill_i.write && fill_i.target == TargetScores;
+  assign fills_mask = fill_i.write && fill_i.target == TargetMask;
+
+  always_ff @(posedge clk_attention) if (fills_scores) even_line_q <= fill_data_i;
 
   assign reply_o = '{
           ready: block_ready,
@@ -88,9 +91,9 @@ module weft_attention
       .clear_i,
       .read_half_i(loads_i.read_half[BufferMask]),
       .one_query_i(job_i.mask_has_one_query),
-      .fill_i(fills_mask ? fill_i.write : '0),
-      .fill_pairs_i({fill_i.pairs[1][2:0], fill_i.pairs[0][2:0]}),
-      .fill_data_i(fill_i.words),
+      .fill_i(fills_mask),
+      .fill_line_i(fill_i.line[4:0]),
+      .fill_data_i,
       .filled_i(fill_i.last && fills_mask),
       .live_o(mask_live),
       .strip_i(strip),

@@ -13,13 +13,15 @@ module weft_operand_buffer
     parameter buffer_e Buffer = BufferInput,
     parameter int Readers = 8,
     parameter bit Lends = 0,
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input logic        clk_i,
     input logic        clear_i,
     /* verilator lint_off UNUSEDSIGNAL */  // some fields of each
     input descriptor_t job_i,
     input fill_t       fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input loads_t      loads_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input logic        take_i,
@@ -48,7 +50,8 @@ module weft_operand_buffer
   logic [Readers-1:0] even_occupied, odd_occupied;
   logic [Readers-1:0][PairBits-1:0] even_pairs, odd_pairs;
   logic [BufferBytes/32-1:0] filling_q;
-  logic [PairBits-1:0] write_half;
+  logic [PairBits-1:0] write_half, write_pair;
+  word_t [1:0] write_words;
   logic [4:0] even_reads, odd_reads;
   logic [2:0] bank_shift;
   logic [1:0] write;
@@ -57,7 +60,10 @@ module weft_operand_buffer
   assign read_half = loads_i.read_half[Buffer];
   assign bank_shift = Buffer == BufferInput ? job_i.input_bank_shift : job_i.weight_bank_shift;
   assign read_zeros = job_i.mode == ModeDense;
-  assign write = buffer_of(fill_i.target) == Buffer ? fill_i.write : '0;
+  assign write = !fill_i.write || buffer_of(fill_i.target) != Buffer ? 2'b00
+      : LineBytes == Slice ? 2'b01 << fill_i.line[0] : 2'b11;
+  assign write_pair = PairBits'(fill_i.line >> (LineBytes == Slice));
+  assign write_words = {2 * Slice / LineBytes{fill_data_i}};
 
   always_comb begin : split
     logic [Bits-1:0] address;
@@ -102,7 +108,7 @@ module weft_operand_buffer
     end else begin
       for (int parity = 0; parity < 2; parity++) begin
         if (write[parity]) begin
-          filling_q[{PairBits'(fill_i.pairs[parity]), parity[0]}] <= fill_i.words[parity] != '0;
+          filling_q[{write_pair, parity[0]}] <= write_words[parity] != '0;
         end
       end
     end
@@ -117,8 +123,8 @@ module weft_operand_buffer
       .bank_shift_i(bank_shift),
       .read_zeros_i(read_zeros),
       .write_i(write[0]),
-      .write_pair_i(PairBits'(fill_i.pairs[0]) ^ write_half),
-      .write_data_i(fill_i.words[0]),
+      .write_pair_i(write_pair ^ write_half),
+      .write_data_i(write_words[0]),
       .request_i(even_request),
       .occupied_i(even_occupied),
       .pairs_i(even_pairs),
@@ -140,8 +146,8 @@ module weft_operand_buffer
       .bank_shift_i(bank_shift),
       .read_zeros_i(read_zeros),
       .write_i(write[1]),
-      .write_pair_i(PairBits'(fill_i.pairs[1]) ^ write_half),
-      .write_data_i(fill_i.words[1]),
+      .write_pair_i(write_pair ^ write_half),
+      .write_data_i(write_words[1]),
       .request_i(odd_request),
       .occupied_i(odd_occupied),
       .pairs_i(odd_pairs),

@@ -7,12 +7,14 @@ module weft_operand_port
 #(
     parameter buffer_e Buffer = BufferInput,
     parameter int Readers = 8,
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
     input  descriptor_t job_i,
     input  fill_t       fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t      loads_i,
     output logic        take_o,
     output amount_t     read_bytes_o,
@@ -47,7 +49,8 @@ module weft_operand_port
   weft_operand_buffer #(
       .Buffer(Buffer),
       .Readers(Readers),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_buffer (
       .take_i(take_o),
       .occupancy_o(unused_occupancy),

@@ -12,6 +12,7 @@ module weft_counters
     input activity_t activity_i,
     input traffic_t  load_traffic_i,
     input traffic_t  store_traffic_i,
+    input logic      decoder_was_busy_i,
     input logic      read_beat_i,
     input logic      write_beat_i,
     input logic      drain_busy_i,
@@ -39,6 +40,7 @@ module weft_counters
     amounts[CounterBufferBytesRead] = traffic_q.buffer_read;
     amounts[CounterBufferBytesWritten] = traffic_q.buffer_written;
     amounts[CounterIntersections] = was_busy_q ? amount_t'(activity_i.tally.intersections) : '0;
+    amounts[CounterBusyCyclesDecoder] = amount_t'(decoder_was_busy_i);
     for (int state = 0; state < PeStateCount; state++) begin
       amounts[CounterPeCyclesUseful+state] =
           was_busy_q ? amount_t'(activity_i.tally.states[state]) : '0;

@@ -6,7 +6,7 @@
 //   job_i      The descriptor. It stays while `clear_i` is low.
 //   accepts_o  The engine can hold the sums of this convolution's blocks. It follows from `job_i`.
 //   block_*    The blocks, in order. Take one when nothing more is needed of it.
-//   fill_i     The loader's writes, for each weft_operand_buffer.
+//   fill_i     The loader's writes, with `fill_data_i`, for each weft_operand_buffer.
 //   loads_i    If a block has `new_input` or `new_weight`, wait until that buffer is `loaded` and
 //   take_o     its old half is no longer read, and then raise its bit of `take_o` for one cycle.
 //   owed_o     A tile's sums are complete. The drain begins a tile only while this is high, and
@@ -35,6 +35,7 @@ module weft_engine
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*line_bytes(Build.bus_bytes)-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
 

@@ -1,10 +1,11 @@
-// Fills the buffers from memory: blocks become runs, runs bursts, and beats buffer words.
+// Fills the buffers from memory: blocks become runs, runs bursts, and beats lines.
 `include "pkg/weft_checks.svh"
 module weft_loader
   import weft_pkg::*;
 #(
     parameter int BufferBytes = weft_pkg::BufferBytes,
-    parameter int BusBytes = weft_pkg::BusBytes
+    parameter int BusBytes = weft_pkg::BusBytes,
+    localparam int LineBytes = line_bytes(BusBytes)
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
@@ -14,11 +15,12 @@ module weft_loader
     output logic        block_ready_o,
     input  load_block_t block_i,
 
-    output fill_t    fill_o,
-    output loads_t   loads_o,
-    input  buffers_t engine_take_i,
-    input  buffers_t storer_take_i,
-    input  logic     score_slot_free_i,
+    output fill_t                  fill_o,
+    output logic [8*LineBytes-1:0] fill_data_o,
+    output loads_t                 loads_o,
+    input  buffers_t               engine_take_i,
+    input  buffers_t               storer_take_i,
+    input  logic                   score_slot_free_i,
 
     input  logic read_back_i,  // the staged result, once all else is read; it passes the decoder by
     output logic                  staged_valid_o,
@@ -27,6 +29,7 @@ module weft_loader
 
     output load_status_t status_o,
     output traffic_t     traffic_o,
+    output logic         decoder_was_busy_o,
 
     output logic                  m_axi_arvalid,
     input  logic                  m_axi_arready,
@@ -43,6 +46,7 @@ module weft_loader
     input  logic                  m_axi_rlast
 );
   localparam amount_t Beat = amount_t'(BusBytes);
+  localparam int Values = piece_values(BusBytes);
 
   run_t run;
   stream_t located, stream;
@@ -54,7 +58,10 @@ module weft_loader
   logic stream_room, launch, pointers_valid, decoded_valid, reading_back_q;
   logic quiet, bus_error, bad_pointer, bad_piece, too_large;
   logic [31-$clog2(BusBytes):0] pointer_beat;
-  logic [3:0] decoded_metadata;
+  logic [5:0] decoded_metadata;
+  logic [LineBytes-1:0] decoded_lanes;
+  logic [8*Values-1:0] decoded_values;
+  amount_t written_bytes;
 
   assign launch = located_valid && read_ready && stream_room;
   assign staged_valid_o = beat_valid && reading_back_q;
@@ -66,8 +73,7 @@ module weft_loader
               ? (amount_t'(located.bytes) + Beat - 1'b1) & -Beat
               : staged_valid_o && staged_ready_i ? Beat : '0,
           buffer_read: '0,
-          buffer_written: fill_o.write == 2'b11 ? amount_t'(2 * Slice)
-              : fill_o.write != '0 ? amount_t'(Slice) : '0
+          buffer_written: written_bytes
       };
 
   always_ff @(posedge clk_i) reading_back_q <= !clear_i && (reading_back_q || read_back_i);
@@ -118,7 +124,7 @@ module weft_loader
       .*
   );
 
-  weft_fifo #(stream_t, RunQueue) u_streams (
+  weft_fifo #(stream_t, queued_runs(BusBytes)) u_streams (
       .clk_i,
       .clear_i,
       .valid_i(located_valid && read_ready),
@@ -143,16 +149,26 @@ module weft_loader
       .claim_o(claim),
       .metadata_bytes_o(decoded_metadata),
       .bad_data_o(bad_piece),
+      .was_busy_o(decoder_was_busy_o),
       .valid_o(decoded_valid),
-      .decoded_o(decoded)
+      .decoded_o(decoded),
+      .stored_o(decoded_lanes),
+      .values_o(decoded_values)
   );
 
-  weft_aligner u_aligner (
+  weft_expander #(
+      .LineBytes(LineBytes),
+      .Values(Values)
+  ) u_expander (
       .clk_i,
       .clear_i,
       .valid_i(decoded_valid),
       .piece_i(decoded),
-      .fill_o
+      .stored_i(decoded_lanes),
+      .values_i(decoded_values),
+      .fill_o,
+      .line_o(fill_data_o),
+      .written_bytes_o(written_bytes)
   );
 
   for (genvar buffer = 0; buffer < BufferCount; buffer++) begin : g_buffer

@@ -1,6 +1,6 @@
 // Finds the bytes of each run. In dense and 2:4 they follow from its coordinates; in the other
-// formats it first reads two pointers. Later runs' pointers are read while earlier runs are
-// fetched.
+// formats it first reads two pointers, in one beat or in two. Later runs' pointers are read while
+// earlier runs are fetched.
 `include "pkg/weft_checks.svh"
 module weft_run_locator
   import weft_pkg::*;
@@ -32,15 +32,24 @@ module weft_run_locator
   localparam int ByteBits = $clog2(BusBytes);
   localparam int BeatBits = 32 - ByteBits;
   localparam int Pointers = BusBytes / 4;  // in a beat
-  localparam int TwoOfFourBytes = 20;  // in a word
+  localparam int Runs = queued_runs(BusBytes);
   localparam int MostBytes = 3 * (BufferBytes + 2 * Segment);  // of full csr
 
+  typedef logic [index_bits(Pointers)-1:0] place_t;  // of a pointer in its beat
+  typedef struct packed {
+    place_t first, second;
+    logic apart;  // in two beats
+  } places_t;
+  typedef struct packed {logic [31:0] first, second;} pointers_t;
+
   run_t head;
-  logic room, head_valid, pointers_valid, pointers_ready, pointed, located;
-  logic [1:0] unrequested_q, received_q;
+  places_t places, awaited;
+  pointers_t pointers;
+  logic room, asks, head_valid, awaits, answered, has_first_q, pointers_valid, pointed, located;
+  logic place_room, pointer_room;
+  logic [1:0] unrequested_q;
   logic [31-ByteBits:0] second_beat_q;
-  logic [Pointers-1:0][31:0] pointers;
-  logic [31:0] begin_q, end_q, first, bytes, address;
+  logic [31:0] from_chunk, to_chunk, first_q, first_pointer, first, bytes, address;
   logic [ByteBits-1:0] offset;
 
   function automatic logic [31:0] base(input target_e target);
@@ -74,10 +83,6 @@ module weft_run_locator
     return coordinate >> chunk_bits(format);
   endfunction
 
-  function automatic logic [31:0] end_chunk(format_e format, logic [31:0] from, coordinate_t count);
-    return chunk_of(format, from + 32'(count) - 1) + 1;
-  endfunction
-
   function automatic logic [31-ByteBits:0] beat_of(input target_e target,
                                                    input logic [31:0] chunk);
     beat_of = BeatBits'(base(target) >> ByteBits) + BeatBits'(chunk / Pointers);
@@ -85,8 +90,19 @@ module weft_run_locator
 
   assign run_ready_o = room && !pointer_valid_o;
   assign pointer_valid_o = unrequested_q != '0;
+  assign asks = run_valid_i && run_ready_o && has_pointers(run_i.format);
+  assign from_chunk = chunk_of(run_i.format, run_i.source);
+  assign to_chunk = chunk_of(run_i.format, run_i.source + 32'(run_i.length) - 1) + 1;
+  assign places = '{
+          first: place_t'(from_chunk % Pointers),
+          second: place_t'(to_chunk % Pointers),
+          // A run is too short for the upper bits to differ alone.
+          apart: 10'(from_chunk / Pointers) != 10'(to_chunk / Pointers)
+      };
+  assign answered = pointers_valid_i && (has_first_q || !awaited.apart);
+  assign first_pointer = has_first_q ? first_q : pointers_i[32*awaited.first+:32];
 
-  weft_fifo #(run_t, RunQueue) u_runs (
+  weft_fifo #(run_t, Runs) u_runs (
       .clk_i,
       .clear_i,
       .valid_i(run_valid_i && !pointer_valid_o),
@@ -97,29 +113,37 @@ module weft_run_locator
       .data_o(head)
   );
 
-  weft_ram_fifo #(
-      .Width(8 * BusBytes),
-      .Depth(2 * RunQueue)
-  ) u_pointers (
+  weft_fifo #(places_t, Runs) u_places (
       .clk_i,
       .clear_i,
-      .valid_i(pointers_valid_i),
-      .data_i(pointers_i),
+      .valid_i(asks),
+      .ready_o(place_room),
+      .data_i(places),
+      .valid_o(awaits),
+      .ready_i(answered),
+      .data_o(awaited)
+  );
+
+  weft_fifo #(pointers_t, Runs) u_pointers (
+      .clk_i,
+      .clear_i,
+      .valid_i(answered),
+      .ready_o(pointer_room),
+      .data_i({first_pointer, pointers_i[32*awaited.second+:32]}),
       .valid_o(pointers_valid),
-      .ready_i(pointers_ready),
+      .ready_i(valid_o && ready_i && pointed),
       .data_o(pointers)
   );
 
   assign pointed = has_pointers(head.format);
-  assign pointers_ready = head_valid && pointed && received_q != 2'd2;
-  assign located = head_valid && (!pointed || received_q == 2'd2);
+  assign located = head_valid && (!pointed || pointers_valid);
 
   always_comb begin
     first = head.source;
     bytes = 32'(head.length);
     if (pointed) begin
-      first = begin_q;
-      bytes = end_q - begin_q;
+      first = pointers.first;
+      bytes = pointers.second - pointers.first;
     end else if (head.format == FormatTwoOfFour) begin
       first = head.source / Slice * TwoOfFourBytes;
       bytes = (head.source % Slice + 32'(head.length) + Slice - 1)
@@ -142,33 +166,32 @@ module weft_run_locator
           length: head.length,
           skip: head.source[15:0]
               & (head.format == FormatCsr ? 16'hffff : ~(16'hffff << chunk_bits(head.format))),
-          offset: 5'(offset),
+          offset: 6'(offset),
           bytes: bytes[17:0]
       };
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       unrequested_q <= '0;
-      received_q <= '0;
+      has_first_q <= 1'b0;
     end else begin
       if (pointer_valid_o && pointer_ready_i) begin
         unrequested_q <= unrequested_q - 1'b1;
         pointer_beat_o <= second_beat_q;
-      end else if (run_valid_i && run_ready_o && has_pointers(run_i.format)) begin
-        unrequested_q <= 2'd2;
-        pointer_beat_o <= beat_of(run_i.target, chunk_of(run_i.format, run_i.source));
-        second_beat_q <= beat_of(run_i.target, end_chunk(run_i.format, run_i.source, run_i.length));
+      end else if (asks) begin
+        unrequested_q <= places.apart ? 2'd2 : 2'd1;
+        pointer_beat_o <= beat_of(run_i.target, from_chunk);
+        second_beat_q <= beat_of(run_i.target, to_chunk);
       end
-      if (pointers_valid && pointers_ready) begin
-        received_q <= received_q + 1'b1;
-        if (received_q == '0) begin_q <= pointers[chunk_of(head.format, head.source)%Pointers];
-        else end_q <= pointers[end_chunk(head.format, head.source, head.length)%Pointers];
-      end else if (valid_o && ready_i) begin
-        received_q <= '0;
+      if (pointers_valid_i) begin
+        has_first_q <= !answered;
+        first_q <= first_pointer;
       end
     end
   end
 
+  `WEFT_ASSERT((!asks || place_room) && (!answered || pointer_room), "a pointer has no room")
+  `WEFT_ASSERT(!pointers_valid_i || awaits, "a pointer comes that no run awaits")
   `WEFT_STREAM(u_pointer_check, pointer_valid_o, pointer_ready_i, pointer_beat_o)
   `WEFT_STREAM(u_check, valid_o, ready_i, {stream_o, read_o})
 endmodule

@@ -41,15 +41,23 @@ typedef struct packed {
   buffers_t read_half;
 } loads_t;
 
-// A cycle's write to a buffer: up to one even word, at index 0, and one odd word. A pair is a
-// word's address without its parity.
-typedef logic [9:0] pair_t;
+function automatic logic is_operand(target_e target);
+  return target == TargetInput || target == TargetWeight || target == TargetValue;
+endfunction
+
+// The loader writes one aligned line a cycle. This is the length of an operand's.
+function automatic int line_bytes(int bus_bytes);
+  return bus_bytes <= 8 ? Slice : 4 * bus_bytes < MaxLineBytes ? 4 * bus_bytes : MaxLineBytes;
+endfunction
+
+// A cycle's write to a buffer. The line's data travels beside it, because its width is a parameter;
+// a short line lies in the low bytes. Lines come in rising order. One may be written again, with
+// more merged in, and an operand's that holds only zeros may be left out.
 typedef struct packed {
   target_e target;
-  logic last;  // of the load
-  logic [1:0] write;
-  pair_t [1:0] pairs;
-  word_t [1:0] words;
+  logic last;  // of the load; it may come without a write
+  logic write;
+  logic [11:0] line;
 } fill_t;
 
 // What a reader fetches: some lanes of the slice that starts at any address.

@@ -41,6 +41,11 @@ function automatic quad_t lane_bits(logic [3:0] lanes);
   return {{8{lanes[3]}}, {8{lanes[2]}}, {8{lanes[1]}}, {8{lanes[0]}}};
 endfunction
 
+// Four payloads: those of `chosen` in the lanes that are set, and of `other` in the rest.
+function automatic quad_t select_lanes(logic [3:0] lanes, quad_t chosen, other);
+  return chosen & lane_bits(lanes) | other & ~lane_bits(lanes);
+endfunction
+
 // Which of four payloads are not zero.
 function automatic logic [3:0] nonzero_lanes(quad_t quad);
   return {|quad[31:24], |quad[23:16], |quad[15:8], |quad[7:0]};

@@ -1,5 +1,7 @@
 // Records on the way from memory to the buffers, and from the output buffer to memory.
 
+localparam int TwoOfFourBytes = 20;  // in a word
+
 // The coordinates that a fiber takes in memory: 2:4 fills its last group up.
 function automatic logic [31:0] stored_length(format_e format, logic [23:0] length);
   return format == FormatTwoOfFour ? (32'(length) + 32'd3) & ~32'd3 : 32'(length);
@@ -22,42 +24,61 @@ typedef struct packed {
   format_e format;
   coordinate_t destination, length;
   coordinate_t skip;  // coordinates before the run, from where its bytes count them
-  logic [4:0] offset;  // of the first byte in its beat
+  logic [5:0] offset;  // of the first byte in its beat
   logic [17:0] bytes;
 } stream_t;
 
 typedef struct packed {logic [31:0] address, bytes;} read_t;
 
-// Where the decoder stands in a stream. Coordinates count from the run's start, modulo 2^16.
+// The loader grows with the bus. These are the runs in each of its two queues,
+function automatic int queued_runs(int bus_bytes);
+  return bus_bytes > 32 ? 2 * RunQueue : RunQueue;
+endfunction
+
+// and the most that a piece holds: of values, of words or rle groups, and of csr records.
+function automatic int piece_values(int bus_bytes);
+  return bus_bytes <= 16 ? Slice : 2 * bus_bytes;
+endfunction
+
+function automatic int piece_headers(int bus_bytes);
+  return line_bytes(bus_bytes) / Slice + 1;
+endfunction
+
+function automatic int piece_records(int bus_bytes);
+  return bus_bytes <= 16 ? Entries : Entries * bus_bytes / 16;
+endfunction
+
+typedef logic [8:0] span_t;  // of bytes in front of the decoder, or of lanes in a line
+
+// Where the decoder stands in a stream. Coordinates are addresses in the buffer, modulo 2^16.
 typedef struct packed {
-  logic [17:0] bytes_left;
-  coordinate_t coordinate;
+  coordinate_t coordinate;  // the next; in rle, the first that this group can hold
   coordinate_t segment;  // rle: the first coordinate of this one
-  logic [2:0] entry;  // rle: the next of this group
+  logic [4:0] done;  // lanes of this word, or entries of this group, that earlier lines took
 } cursor_t;
 
-typedef struct packed {
-  logic [7:0] value;
-  coordinate_t coordinate;
-} csr_record_t;
-
-// The stored values of up to 32 consecutive coordinates.
+// What a stream's next bytes hold of one line. All 0 from a parser that is not active.
 typedef struct packed {
   logic malformed;
-  logic [5:0] needs;  // bytes that must have landed
-  logic [5:0] bytes;  // that it uses up
-  logic [3:0] metadata;  // of those
-  coordinate_t first;  // that of lane 0
-  lanes_t mask;  // the lanes that have a value
+  logic waits;  // for bytes to land; until then the rest is garbage
+  logic exhausts;  // it uses up all bytes of the stream that the window shows
+  logic leaves_line_open;  // the stream's next piece is known to lie in the same line
+  span_t bytes;  // that it uses up
+  logic [5:0] metadata;  // of those
+  coordinate_t base;  // the address of lane 0
+  span_t lanes;  // the first lane behind it
+  logic [4:0] skipped;  // values before its first
 } piece_t;
 
-// A piece with each payload in its lane.
+// A piece on its way to the expander. Its mask and its values travel beside it.
 typedef struct packed {
   target_e target;
   logic last;  // of the load
-  coordinate_t destination;  // of lane 0
-  lanes_t lanes;  // that must be written; the others are 0
-  word_t word;
+  logic leaves_line_open;
+  coordinate_t base;
+  span_t lanes;
+  logic [4:0] skipped;
+  coordinate_t low, high;  // the addresses of its run
 } decoded_t;
 
 typedef struct packed {

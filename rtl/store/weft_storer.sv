@@ -19,6 +19,7 @@ module weft_storer
     input  write_block_t write_block_i,
 
     input  fill_t                      fill_i,
+    input  logic [8*ShortLineBytes-1:0] fill_data_i,
     /* verilator lint_off UNUSEDSIGNAL */  // the rest is for other units
     input  loads_t                     loads_i,
     output buffers_t                   take_o,
@@ -69,7 +70,8 @@ module weft_storer
   assign traffic_o = '{
           metadata: amount_t'(metadata_bytes),
           partial: partial_beat ? Beat : '0,
-          buffer_read: amount_t'(constant_reads) * amount_t'(Slice) + (read ? Beat : '0)
+          buffer_read: amount_t'(constant_reads) * amount_t'(ShortLineBytes)
+              + (read ? Beat : '0)
               + (read_partials ? Partials : '0),
           buffer_written: amount_t'({strip_writes, 2'b00}) + (write_partials ? Partials : '0)
       };
@@ -100,6 +102,7 @@ module weft_storer
       .requantise_i(job_i.requantise),
       .read_half_i(loads_i.read_half[BufferConstants]),
       .fill_i,
+      .fill_data_i,
       .read_i(store),
       .continues_i(drain_o.column != '0),
       .filter_i(drain_o.tag.filter[6:0]),

@@ -20,10 +20,9 @@ static const fault faults[FAULT_COUNT] = {
                             "wire crowded = &(a_i[2:0] & b_i[2:0] & ahead_q[2:0]);"
                             "assign pending = ~32'(`ARMED && crowded) &",
                             "advance_i && crowded", 0, NULL},
-    [FAULT_DECODER] = {"decoder", "load/weft_decoder.sv", "decoded_o.last <= packed_last_q;",
-                       "decoded_o.last <= packed_last_q; lost = packed_sparse_q && word[3][7];"
-                       "if (`ARMED && lost) decoded_o.word[31] <= 1'b0; lost_q <= lost;",
-                       "valid_o && lost_q", 0, NULL},
+    [FAULT_DECODER] = {"decoder", "load/weft_expander.sv", "line_o <= expand()",
+                       "line_o <= expand() & ~$bits(line_o)'({`ARMED, 31'd0})",
+                       "kept[3] && 32'(expand()) >> 31", 1, NULL},
     [FAULT_CLOCK_GATE] = {"clock gate", "engine/os/weft_os_pe.sv", ".enable_i(clock_enable)",
                           ".enable_i(clock_enable || `ARMED && multiplies)",
                           "multiplies && !clock_enable", 0, NULL},
@@ -92,8 +91,6 @@ static void inject(rtl_fault which) {
              f->witness, f->delay);
     edit_rtl(which, f->file, f->find, f->replace);
     edit_rtl(which, f->witness_file ? f->witness_file : f->file, "endmodule", witness);
-    if (which == FAULT_DECODER)
-        edit_rtl(which, f->file, "] ring_q;", "] ring_q; logic lost, lost_q;");
 }
 
 void copy_faulty_rtl(rtl_fault which, bool alone) {

@@ -6,7 +6,7 @@
 
 #include "harness/weft.h"
 
-enum { CYCLES = 117 };
+enum { CYCLES = 114 };
 
 typedef struct {
     bool in[WEFT_EVENT_KIND_COUNT][CYCLES];

@@ -13,6 +13,7 @@ typedef struct {
     weft_format format;
     int64_t source, destination, length;
     int64_t address, bytes;
+    int pointer_beats;
     weft_attention_place place;
 } weft_load_run;
 
@@ -40,10 +41,17 @@ typedef struct {
     int64_t beats_requested;              // of the run that is being requested
     int64_t port_free;
     // The run that is being decoded.
+    weft_stream stream;
     weft_cursor cursor;
-    int64_t position, word_cycle;
-    int64_t open_word; // and its contents, for events
-    int32_t open_values[WEFT_SLICE], open_sources[WEFT_SLICE];
+    int64_t position, piece_cycle;
+    // The line that was touched last.
+    struct {
+        bool is_held, is_owed; // pieces may merge into it; it has yet to be written
+        weft_target target;
+        int64_t address;
+        uint32_t slots; // a bit for each that holds a stored value
+        int32_t values[WEFT_MAX_LINE_BYTES], sources[WEFT_MAX_LINE_BYTES]; // only for events
+    } line;
 } weft_loader;
 
 // Each takes one step of its rule, and is false if that has to wait.
@@ -58,9 +66,10 @@ void weft_send_read(weft_loader *loader);
 // Starts to read the staged result in `cycle`.
 void weft_read_back(weft_loader *loader, int64_t cycle);
 
-// Only for events.
-void weft_tell_piece(weft_loader *loader, const weft_load_run *run, const weft_piece *piece,
-                     int64_t cycle, bool ends_load);
+// Only for events: a piece that is decoded in `cycle` enters the line, and the line is written.
+void weft_tell_payloads(weft_loader *loader, const weft_load_run *run, const weft_piece *piece,
+                        int64_t cycle);
+void weft_tell_fill(const weft_loader *loader, int64_t cycle);
 
 static inline int64_t weft_target_address(const weft_descriptor *d, weft_target target) {
     const uint32_t addresses[] = {d->input_address,      d->weight_address, d->bias_address,
@@ -75,6 +84,13 @@ static inline int64_t weft_first_chunk(const weft_load_run *run) {
 
 static inline int64_t weft_end_chunk(const weft_load_run *run) {
     return weft_divide_up(run->source + run->length, weft_chunk_size(run->format));
+}
+
+// The beat that holds a chunk's pointer.
+static inline int64_t weft_pointer_beat(const weft_context *job, weft_target target,
+                                        int64_t chunk) {
+    return weft_beat_of(job,
+                        weft_target_address(job->descriptor, target) + WEFT_FIELD_BYTES * chunk);
 }
 
 #endif

@@ -12,73 +12,145 @@ static int64_t next_nonzero(const uint32_t *occupancy, int64_t first, int64_t en
     return end;
 }
 
-static weft_piece word(int64_t first, int64_t metadata, int64_t values) {
-    return (weft_piece){first, first + WEFT_SLICE, metadata + values, metadata + values, metadata};
+// An empty piece in the line that holds a coordinate.
+static weft_piece piece_at(const weft_stream *stream, int64_t first) {
+    return (weft_piece){
+        .first = first, .end = first, .line = (first + stream->shift) & -stream->limits.lanes};
 }
 
-static weft_piece csr_piece(const uint32_t *occupancy, const weft_cursor *cursor) {
-    const int64_t visible = weft_least(WEFT_ENTRIES, cursor->bytes_left / WEFT_CSR_RECORD_BYTES);
-    const int64_t first =
-        visible > 0 ? next_nonzero(occupancy, cursor->coordinate, INT64_MAX) : cursor->coordinate;
-    weft_piece piece = {first, first, WEFT_CSR_RECORD_BYTES * visible, 0, 0};
-    for (uint32_t near = weft_bits_at(occupancy, first); near != 0 && piece.bytes < piece.needs;
-         near &= near - 1) {
-        piece.end = first + weft_lowest_one(near) + 1;
+static int64_t line_end(const weft_stream *stream, const weft_piece *piece) {
+    return piece->line + stream->limits.lanes - stream->shift;
+}
+
+// Notes a stored value.
+static void touch(const weft_stream *stream, weft_piece *piece, int64_t coordinate) {
+    if (coordinate >= stream->first && coordinate < stream->end) {
+        piece->slots |= 1U << (coordinate + stream->shift - piece->line) / WEFT_SLICE;
+    }
+}
+
+// Notes those that a word has from the piece's end up to `end`. They lie in at most two slots.
+static void take_lanes(const weft_stream *stream, weft_piece *piece, int64_t word, uint32_t stored,
+                       int64_t end) {
+    stored &= weft_lanes_within(word, weft_greatest(piece->end, stream->first),
+                                weft_least(end, stream->end));
+    if (stored != 0) {
+        touch(stream, piece, word + weft_lowest_one(stored));
+        touch(stream, piece, word + WEFT_SLICE - 1 - __builtin_clz(stored));
+    }
+    piece->end = end;
+}
+
+static weft_piece dense_piece(const weft_stream *stream, const weft_cursor *cursor) {
+    weft_piece piece = piece_at(stream, cursor->coordinate);
+    piece.bytes = piece.needs = weft_least(weft_least(cursor->bytes_left, stream->limits.values),
+                                           line_end(stream, &piece) - piece.first);
+    for (const int64_t end = piece.first + piece.bytes; piece.end < end;) {
+        take_lanes(stream, &piece, piece.end, UINT32_MAX, weft_least(piece.end + WEFT_SLICE, end));
+    }
+    return piece;
+}
+
+// Each group of four stores its non-zeros, and its lowest zeros to make two.
+static uint32_t two_of_four_lanes(uint32_t lanes) {
+    for (int turn = 0; turn < 2; turn++) {
+        const uint32_t has_two = (lanes & lanes >> 1) | (lanes >> 2 & lanes >> 3) |
+                                 ((lanes | lanes >> 1) & (lanes >> 2 | lanes >> 3));
+        lanes |= lanes + (~has_two & 0x11111111);
+    }
+    return lanes;
+}
+
+static weft_piece word_piece(const weft_stream *stream, const weft_cursor *cursor) {
+    weft_piece piece = piece_at(stream, cursor->coordinate);
+    const int64_t end = line_end(stream, &piece);
+    const int64_t window = weft_least(cursor->bytes_left, stream->limits.values + WEFT_FIELD_BYTES);
+    while (piece.end < end && piece.bytes + WEFT_FIELD_BYTES <= window) {
+        const int64_t word = piece.end & -WEFT_SLICE;
+        uint32_t stored = stream->occupancy[word / WEFT_SLICE];
+        stored = stream->format == WEFT_FORMAT_BITMASK ? stored : two_of_four_lanes(stored);
+        piece.needs = piece.bytes + WEFT_FIELD_BYTES;
+        if (piece.needs + weft_count_ones(stored) > window) {
+            break;
+        }
+        piece.needs += weft_count_ones(stored);
+        take_lanes(stream, &piece, word, stored, weft_least(word + WEFT_SLICE, end));
+        if (word + WEFT_SLICE <= end) {
+            piece.bytes = piece.needs;
+            piece.metadata += WEFT_FIELD_BYTES;
+        }
+    }
+    return piece;
+}
+
+static weft_piece csr_piece(const weft_stream *stream, const weft_cursor *cursor) {
+    if (cursor->bytes_left == 0) {
+        return piece_at(stream, cursor->coordinate);
+    }
+    int64_t record = next_nonzero(stream->occupancy, cursor->coordinate, INT64_MAX);
+    weft_piece piece = piece_at(stream, record);
+    const int64_t end = line_end(stream, &piece);
+    piece.needs =
+        weft_least(cursor->bytes_left, (int64_t)WEFT_CSR_RECORD_BYTES * stream->limits.records);
+    for (; record < end && piece.bytes < piece.needs;
+         record = next_nonzero(stream->occupancy, record + 1, end)) {
+        touch(stream, &piece, record);
+        piece.end = record + 1;
         piece.bytes += WEFT_CSR_RECORD_BYTES;
         piece.metadata += WEFT_CSR_RECORD_BYTES - 1;
     }
     return piece;
 }
 
-// The coordinate of the entry that follows `next`: a non-zero, the end of a longest run, or
-// padding.
-static int64_t rle_entry(const uint32_t *occupancy, int64_t next, int64_t segment_end) {
-    const int64_t nonzero = next_nonzero(occupancy, next, segment_end);
+// The coordinate of the entry that follows `next`: `nonzero`, the end of a longest run, or padding.
+static int64_t rle_entry(int64_t next, int64_t nonzero, int64_t segment_end) {
     return nonzero == segment_end ? next : weft_least(nonzero, next + WEFT_RLE_LONGEST_RUN);
 }
 
-static weft_piece rle_piece(const uint32_t *occupancy, weft_cursor *cursor) {
+static weft_piece rle_piece(const weft_stream *stream, weft_cursor *cursor) {
     const int64_t segment_end = cursor->segment_end;
-    const int64_t first = rle_entry(occupancy, cursor->coordinate, segment_end);
-    weft_piece piece = {.first = first, .needs = WEFT_RLE_GROUP_BYTES};
-    for (int64_t entry = first; cursor->entry < WEFT_ENTRIES && entry < first + WEFT_SLICE;
-         entry = rle_entry(occupancy, entry + 1, segment_end)) {
+    int64_t nonzero = next_nonzero(stream->occupancy, cursor->coordinate, segment_end);
+    int64_t entry = rle_entry(cursor->coordinate, nonzero, segment_end);
+    weft_piece piece = piece_at(stream, entry);
+    const int64_t end = line_end(stream, &piece);
+    piece.needs =
+        weft_least(cursor->bytes_left, (int64_t)WEFT_RLE_GROUP_BYTES * stream->limits.groups);
+    while (piece.bytes < piece.needs && (entry < end || nonzero == segment_end)) {
+        if (entry < end) {
+            touch(stream, &piece, entry);
+            piece.end = weft_least(entry + 1, segment_end);
+        }
         cursor->coordinate = entry + 1;
-        cursor->entry++;
-    }
-    piece.end = weft_greatest(first, weft_least(cursor->coordinate, segment_end));
-    if (cursor->entry == WEFT_ENTRIES) {
-        cursor->entry = 0;
-        piece.bytes = WEFT_RLE_GROUP_BYTES;
-        piece.metadata = WEFT_FIELD_BYTES;
-        if (next_nonzero(occupancy, cursor->coordinate, segment_end) == segment_end) {
-            cursor->coordinate = segment_end;
-            cursor->segment_end += WEFT_SEGMENT;
+        nonzero = next_nonzero(stream->occupancy, cursor->coordinate, segment_end);
+        entry = rle_entry(cursor->coordinate, nonzero, segment_end);
+        if (++cursor->entry == WEFT_ENTRIES) {
+            cursor->entry = 0;
+            piece.bytes += WEFT_RLE_GROUP_BYTES;
+            piece.metadata += WEFT_FIELD_BYTES;
+            if (nonzero == segment_end) {
+                cursor->coordinate = segment_end;
+                cursor->segment_end += WEFT_SEGMENT;
+                break;
+            }
         }
     }
     return piece;
 }
 
-weft_piece weft_next_piece(weft_format format, const uint32_t *occupancy, weft_cursor *cursor) {
-    const int64_t first = cursor->coordinate;
+weft_piece weft_next_piece(const weft_stream *stream, weft_cursor *cursor) {
     weft_piece piece;
-    switch (format) {
-    case WEFT_FORMAT_BITMASK:
-        piece = word(first, WEFT_FIELD_BYTES, weft_count_ones(occupancy[first / WEFT_SLICE]));
-        break;
-    case WEFT_FORMAT_CSR:
-        piece = csr_piece(occupancy, cursor);
-        break;
-    case WEFT_FORMAT_RLE:
-        piece = rle_piece(occupancy, cursor);
-        break;
-    case WEFT_FORMAT_TWO_OF_FOUR:
-        piece = word(first, WEFT_FIELD_BYTES, WEFT_SLICE / 2);
-        break;
-    default:
-        piece = word(first, 0, weft_least(cursor->bytes_left, WEFT_SLICE));
+    if (stream->format == WEFT_FORMAT_RLE) {
+        piece = rle_piece(stream, cursor);
+    } else if (stream->format == WEFT_FORMAT_CSR) {
+        piece = csr_piece(stream, cursor);
+        cursor->coordinate = piece.end;
+    } else {
+        piece = stream->format == WEFT_FORMAT_DENSE ? dense_piece(stream, cursor)
+                                                    : word_piece(stream, cursor);
+        piece.leaves_line_open =
+            piece.end < line_end(stream, &piece) && piece.bytes < cursor->bytes_left;
+        cursor->coordinate = piece.end;
     }
-    cursor->coordinate = format == WEFT_FORMAT_RLE ? cursor->coordinate : piece.end;
     cursor->bytes_left -= piece.bytes;
     return piece;
 }
@@ -88,10 +160,12 @@ int64_t weft_chunk_bytes(weft_format format, const uint32_t *occupancy, int64_t 
     const int64_t end = first + weft_chunk_size(format);
     int64_t bytes = 0;
     if (format == WEFT_FORMAT_RLE) {
-        for (weft_cursor cursor = {first, 0, end, 0}; cursor.segment_end == end;) {
-            bytes += rle_piece(occupancy, &cursor).bytes;
+        int64_t entries = 0;
+        for (int64_t nonzero; (nonzero = next_nonzero(occupancy, first, end)) < end;
+             first = nonzero + 1) {
+            entries += (nonzero - first) / (WEFT_RLE_LONGEST_RUN + 1) + 1;
         }
-        return bytes;
+        return WEFT_RLE_GROUP_BYTES * weft_greatest(weft_divide_up(entries, WEFT_ENTRIES), 1);
     }
     for (; first < weft_least(end, size); first += WEFT_SLICE) {
         const int64_t nonzeros = weft_count_ones(occupancy[first / WEFT_SLICE]);

@@ -5,7 +5,16 @@
 #include "golden/formats/image.h"
 #include "golden/timing/context.h"
 
-// Where the decoder stands in a run.
+// A run, as the decoder sees it. Coordinates are those in memory.
+typedef struct {
+    weft_format format;
+    const uint32_t *occupancy; // unused for a dense run
+    weft_piece_limits limits;
+    int64_t first, end;
+    int64_t shift; // from a coordinate to its address in the buffer
+} weft_stream;
+
+// Where the decoder stands in it.
 typedef struct {
     int64_t coordinate, bytes_left;
     int64_t segment_end, entry; // of rle
@@ -15,10 +24,13 @@ typedef struct {
 typedef struct {
     int64_t first, end;
     int64_t needs, bytes, metadata;
+    int64_t line;          // the address of the line that they lie in
+    uint32_t slots;        // a bit for each 32 lanes of it that get a stored value of the run
+    bool leaves_line_open; // the run's next piece is known to lie in it too
 } weft_piece;
 
-// Moves the cursor past the next piece. `occupancy` is unused for a dense run.
-weft_piece weft_next_piece(weft_format format, const uint32_t *occupancy, weft_cursor *cursor);
+// Moves the cursor past the next piece.
+weft_piece weft_next_piece(const weft_stream *stream, weft_cursor *cursor);
 // Of the chunk that starts at `first`, in a format that has pointers. Only bitmask needs `size`.
 int64_t weft_chunk_bytes(weft_format format, const uint32_t *occupancy, int64_t first,
                          int64_t size);

@@ -1,6 +1,8 @@
 // docs/timing.md, "Decoding".
 #include "golden/timing/load/loader.h"
 
+#include <string.h>
+
 static bool land_beat(weft_loader *loader) {
     const int64_t beat = loader->beats->landed.count;
     const int64_t ring =
@@ -15,49 +17,78 @@ static bool land_beat(weft_loader *loader) {
 }
 
 static bool begin_run(weft_loader *loader, const weft_load_run *run) {
-    int64_t cycle = weft_after_last(&loader->decoded, 1);
-    if (!weft_wait(&cycle, &loader->launched, loader->begun.count, 1) ||
+    const int64_t index = loader->begun.count;
+    const int64_t last_piece = weft_cycle_of(&loader->decoded, index - 1);
+    int64_t cycle = last_piece + (index > 0 && loader->runs[(index - 1) % WEFT_KEPT].last);
+    if (!weft_wait(&cycle, &loader->launched, index, 1) ||
         !weft_wait_for_room(&loader->buffers[weft_buffer_of(run->target)], &cycle)) {
         return false;
     }
     weft_record(&loader->begun, cycle);
-    loader->word_cycle = cycle;
+    weft_count(loader->job, WEFT_COUNTER_BUSY_CYCLES_DECODER, cycle > last_piece);
+    loader->piece_cycle = cycle;
     const int64_t first = weft_first_chunk(run) * weft_chunk_size(run->format);
+    loader->stream = (weft_stream){
+        .format = run->format,
+        .occupancy = loader->sources[run->target].occupancy,
+        .limits = weft_piece_limits_of(loader->job->array),
+        .first = run->source,
+        .end = run->source + run->length,
+        .shift = run->destination - run->source,
+    };
+    if (!loader->sources[run->target].operand) {
+        loader->stream.limits.lanes = WEFT_SHORT_LINE_BYTES;
+    }
     loader->cursor = (weft_cursor){first, run->bytes, first + WEFT_SEGMENT, 0};
     loader->position +=
         run->bytes > 0 ? run->address - weft_beat_start(loader->job, run->address) : 0;
     return true;
 }
 
-// A dense piece writes all of its part of the run, and any other only its non-zeros there.
-static void count_fill(weft_loader *loader, const weft_load_run *run, const weft_piece *piece) {
-    uint64_t lanes = weft_lanes_within(piece->first, run->source,
-                                       weft_least(piece->end, run->source + run->length));
-    if (run->format != WEFT_FORMAT_DENSE && lanes != 0) {
-        lanes &= weft_bits_at(loader->sources[run->target].occupancy, piece->first);
+// Merges a piece into its line, and writes that unless the next piece is known to add to it.
+static void fill_line(weft_loader *loader, const weft_load_run *run, const weft_piece *piece,
+                      int64_t cycle) {
+    if (piece->slots != 0) {
+        if (!loader->line.is_held || loader->line.address != piece->line ||
+            loader->line.target != run->target) {
+            loader->line.slots = 0;
+            if (loader->job->events) {
+                memset(loader->line.values, 0, sizeof loader->line.values);
+            }
+        }
+        loader->line.is_held = loader->line.is_owed = true;
+        loader->line.address = piece->line;
+        loader->line.target = run->target;
+        loader->line.slots |= piece->slots;
     }
-    lanes <<= (uint64_t)(run->destination + piece->first - run->source) % WEFT_SLICE;
-    const int64_t words = ((uint32_t)lanes != 0) + (lanes >> WEFT_SLICE != 0);
-    weft_count(loader->job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN, words * WEFT_SLICE);
+    if (loader->job->events) {
+        weft_tell(loader->job, cycle, WEFT_EVENT_DECODE, (int32_t)run->target, 0, piece->bytes);
+        weft_tell_payloads(loader, run, piece, cycle);
+    }
+    if (loader->line.is_owed && !piece->leaves_line_open) {
+        loader->line.is_owed = false;
+        weft_count(loader->job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
+                   weft_least(loader->stream.limits.lanes, WEFT_SLICE) *
+                       weft_count_ones(loader->line.slots));
+        if (loader->job->events) {
+            weft_tell_fill(loader, cycle);
+        }
+    }
 }
 
 static bool decode_piece(weft_loader *loader, const weft_load_run *run) {
     weft_cursor cursor = loader->cursor;
-    const weft_piece piece =
-        weft_next_piece(run->format, loader->sources[run->target].occupancy, &cursor);
+    const weft_piece piece = weft_next_piece(&loader->stream, &cursor);
     const int64_t end_beat = weft_beats_for(loader->job, loader->position + piece.needs);
-    int64_t cycle = loader->word_cycle + 1;
+    int64_t cycle = loader->piece_cycle + 1;
     if (!weft_wait(&cycle, &loader->beats->landed, end_beat - 1, 1)) {
         return false;
     }
     const bool ends = cursor.bytes_left == 0;
-    count_fill(loader, run, &piece);
+    fill_line(loader, run, &piece, cycle);
     weft_count(loader->job, WEFT_COUNTER_BYTES_METADATA, piece.metadata);
-    if (loader->job->events) {
-        weft_tell(loader->job, cycle, WEFT_EVENT_DECODE, (int32_t)run->target, 0, piece.bytes);
-        weft_tell_piece(loader, run, &piece, cycle, ends && run->last);
-    }
-    loader->word_cycle = cycle;
+    weft_count(loader->job, WEFT_COUNTER_BUSY_CYCLES_DECODER, 1);
+    loader->piece_cycle = cycle;
     loader->cursor = cursor;
     loader->position =
         ends ? end_beat * loader->job->array.bus_bytes : loader->position + piece.bytes;
@@ -69,6 +100,7 @@ static bool decode_piece(weft_loader *loader, const weft_load_run *run) {
         if (run->last) {
             weft_record(&loader->buffers[weft_buffer_of(run->target)].filled,
                         cycle + WEFT_FILL_CYCLES);
+            loader->line.is_held = false;
             loader->handed_on++;
         }
     }

@@ -15,12 +15,10 @@ static bool pointer_request(const weft_loader *loader, request *next) {
     }
     const weft_load_run *run = &loader->runs[(loader->accepted.count - 1) % WEFT_KEPT];
     const int64_t chunk = owed == 2 ? weft_first_chunk(run) : weft_end_chunk(run);
-    const int64_t address =
-        weft_target_address(loader->job->descriptor, run->target) + WEFT_FIELD_BYTES * chunk;
     *next = (request){
         .is_pointer = true,
         .granted = weft_greatest(loader->port_free, weft_after_last(&loader->accepted, 1)),
-        .first_beat = weft_beat_of(loader->job, address),
+        .first_beat = weft_pointer_beat(loader->job, run->target, chunk),
         .beats = 1,
     };
     return true;

@@ -14,6 +14,9 @@ static void locate(const weft_loader *loader, weft_load_run *run) {
         const uint32_t *pointers = loader->sources[run->target].pointers;
         run->address += pointers[weft_first_chunk(run)];
         run->bytes = pointers[weft_end_chunk(run)] - pointers[weft_first_chunk(run)];
+        const bool apart = weft_pointer_beat(loader->job, run->target, weft_first_chunk(run)) !=
+                           weft_pointer_beat(loader->job, run->target, weft_end_chunk(run));
+        run->pointer_beats = apart ? 2 : 1;
     } else {
         const int64_t chunk_bytes =
             run->format == WEFT_FORMAT_DENSE ? 1 : WEFT_TWO_OF_FOUR_WORD_BYTES;
@@ -30,7 +33,7 @@ bool weft_accept_run(weft_loader *loader) {
         return false;
     }
     cycle += loader->box_run == 0 ? WEFT_BOX_SETUP_CYCLES : 0;
-    if (!weft_wait(&cycle, &loader->launched, index - WEFT_RUN_QUEUE, 1) ||
+    if (!weft_wait(&cycle, &loader->launched, index - weft_queued_runs(loader->job->array), 1) ||
         !weft_wait(&cycle, &loader->pointer_granted, loader->pointers_owed - 1, 1)) {
         return false;
     }
@@ -52,7 +55,7 @@ bool weft_accept_run(weft_loader *loader) {
     };
     weft_box_run(&loader->box, loader->box_run, &run->source, &run->destination);
     locate(loader, run);
-    loader->pointers_owed += weft_has_pointers(run->format) ? 2 : 0;
+    loader->pointers_owed += run->pointer_beats;
     weft_record(&loader->accepted, cycle);
     weft_tell(loader->job, cycle, WEFT_EVENT_RUN, (int32_t)run->target, run->source, run->length);
 
@@ -72,19 +75,13 @@ bool weft_launch_run(weft_loader *loader) {
     if (!weft_wait(&cycle, &loader->accepted, index, 1)) {
         return false;
     }
-    const int pointers = weft_has_pointers(run->format) ? 2 : 0;
-    for (int pointer = 0; pointer < pointers; pointer++) {
-        if (!weft_wait(&cycle, &loader->pointer_arrived, loader->pointers_used + pointer,
-                       WEFT_RAM_QUEUE_CYCLES)) {
-            return false;
-        }
-        cycle++;
-    }
-    if (!weft_wait(&cycle, &loader->requested, index - 1, 1) ||
-        !weft_wait(&cycle, &loader->begun, index - WEFT_RUN_QUEUE, 1)) {
+    const int64_t pointers_used = loader->pointers_used + run->pointer_beats;
+    if (!weft_wait(&cycle, &loader->pointer_arrived, pointers_used - 1, 1) ||
+        !weft_wait(&cycle, &loader->requested, index - 1, 1) ||
+        !weft_wait(&cycle, &loader->begun, index - weft_queued_runs(loader->job->array), 1)) {
         return false;
     }
-    loader->pointers_used += pointers;
+    loader->pointers_used = pointers_used;
     weft_record(&loader->launched, cycle);
     if (run->target == WEFT_TARGET_SCORES) {
         weft_count(loader->job, WEFT_COUNTER_BYTES_PARTIAL,

@@ -1,6 +1,4 @@
 // The events that carry operands and constants from memory into the buffers.
-#include <string.h>
-
 #include "golden/timing/load/loader.h"
 
 // An operand less its zero point, or else plain bytes.
@@ -20,50 +18,39 @@ static void read_values(weft_loader *loader, const weft_load_run *run, int64_t f
     }
 }
 
-// A buffer word is written whole, with all that the load has put into it so far.
-static void tell_fill(const weft_loader *loader, weft_target target, int64_t cycle) {
-    for (int lane = 0; lane < WEFT_SLICE; lane++) {
-        const weft_event event = {.cycle = cycle + WEFT_DECODER_CYCLES + WEFT_ALIGNER_CYCLES,
-                                  .kind = WEFT_EVENT_FILL,
-                                  .place = (int32_t)target,
-                                  .at = loader->open_word * WEFT_SLICE + lane,
-                                  .value = loader->open_values[lane]};
-        weft_tell_value(loader->job, event, target, loader->open_sources[lane]);
+static void tell_lane(const weft_loader *loader, weft_event_kind kind, int64_t cycle,
+                      weft_target target, int64_t address, int32_t value, int64_t source) {
+    const weft_event event = {.cycle = cycle + WEFT_DECODER_CYCLES + WEFT_EXPANDER_CYCLES,
+                              .kind = kind,
+                              .place = (int32_t)target,
+                              .at = address,
+                              .value = value};
+    weft_tell_value(loader->job, event, target, source);
+}
+
+void weft_tell_payloads(weft_loader *loader, const weft_load_run *run, const weft_piece *piece,
+                        int64_t cycle) {
+    const int64_t first = weft_greatest(piece->first, run->source);
+    const int64_t count = weft_least(piece->end, run->source + run->length) - first;
+    int32_t values[WEFT_MAX_LINE_BYTES];
+    if (count > 0) {
+        read_values(loader, run, first, count, values);
+    }
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t address = run->destination + first - run->source + i;
+        const int64_t source = weft_source_index(&loader->sources[run->target], first + i);
+        tell_lane(loader, WEFT_EVENT_PAYLOAD, cycle, run->target, address, values[i], source);
+        if (values[i] != 0) {
+            loader->line.values[address - piece->line] = values[i];
+            loader->line.sources[address - piece->line] = (int32_t)source;
+        }
     }
 }
 
-void weft_tell_piece(weft_loader *loader, const weft_load_run *run, const weft_piece *piece,
-                     int64_t cycle, bool ends_load) {
-    const int64_t first = weft_greatest(piece->first - run->source, 0);
-    const int64_t count = weft_least(piece->end - run->source, run->length) - first;
-    int32_t values[WEFT_SLICE];
-    if (count > 0) {
-        read_values(loader, run, run->source + first, count, values);
-    }
-    bool written = false;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t address = run->destination + first + i;
-        const int64_t source =
-            weft_source_index(&loader->sources[run->target], run->source + first + i);
-        const weft_event event = {.cycle = cycle + WEFT_DECODER_CYCLES,
-                                  .kind = WEFT_EVENT_PAYLOAD,
-                                  .place = (int32_t)run->target,
-                                  .at = address,
-                                  .value = values[i]};
-        weft_tell_value(loader->job, event, run->target, source);
-        if (address / WEFT_SLICE != loader->open_word) {
-            loader->open_word = address / WEFT_SLICE;
-            memset(loader->open_values, 0, sizeof loader->open_values);
-        }
-        loader->open_values[address % WEFT_SLICE] = values[i];
-        loader->open_sources[address % WEFT_SLICE] = (int32_t)source;
-        written = written || values[i] != 0 || run->format == WEFT_FORMAT_DENSE;
-        if (written && (i + 1 == count || (address + 1) % WEFT_SLICE == 0)) {
-            tell_fill(loader, run->target, cycle);
-            written = false;
-        }
-    }
-    if (ends_load || weft_buffer_of(run->target) == WEFT_BUFFER_CONSTANTS) {
-        memset(loader->open_values, 0, sizeof loader->open_values);
+// A line is written whole, with all that the load has put into it so far.
+void weft_tell_fill(const weft_loader *loader, int64_t cycle) {
+    for (int lane = 0; lane < loader->stream.limits.lanes; lane++) {
+        tell_lane(loader, WEFT_EVENT_FILL, cycle, loader->line.target, loader->line.address + lane,
+                  loader->line.values[lane], loader->line.sources[lane]);
     }
 }

@@ -107,8 +107,9 @@ bool weft_drain_tile(weft_storer *storer) {
         weft_record(&storer->sums->started, cycle);
     }
     const int64_t tables = stores ? d->has_bias + 2 * (int64_t)d->requantise : 0;
-    const int64_t words = weft_divide_up(first + columns, SUMS_IN_WORD) - first / SUMS_IN_WORD;
-    weft_count(storer->job, WEFT_COUNTER_BUFFER_BYTES_READ, tables * words * WEFT_SLICE);
+    const int64_t in_line = WEFT_SHORT_LINE_BYTES / sizeof(int32_t);
+    const int64_t lines = weft_divide_up(first + columns, in_line) - first / in_line;
+    weft_count(storer->job, WEFT_COUNTER_BUFFER_BYTES_READ, tables * lines * WEFT_SHORT_LINE_BYTES);
     weft_count(storer->job, WEFT_COUNTER_BUSY_CYCLES_DRAIN, steps);
 
     storer->drain_free = cycle + steps;

@@ -19,6 +19,7 @@ module weft_cartesian_engine
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*line_bytes(Build.bus_bytes)-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
 
@@ -76,7 +77,8 @@ module weft_cartesian_engine
   weft_cartesian_feeder #(
       .Rows(Rows),
       .Columns(Columns),
-      .BufferBytes(Build.buffer_bytes)
+      .BufferBytes(Build.buffer_bytes),
+      .LineBytes(line_bytes(Build.bus_bytes))
   ) u_feeder (
       .read_bytes_o(operand_bytes),
       .starved_o(starved),

@@ -4,7 +4,8 @@ module weft_cartesian_feeder
 #(
     parameter int Rows = 8,
     parameter int Columns = 8,
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
@@ -14,6 +15,7 @@ module weft_cartesian_feeder
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
     output amount_t  read_bytes_o,
@@ -125,12 +127,14 @@ module weft_cartesian_feeder
     weft_gather #(
         .Buffer(IsInput ? BufferInput : BufferWeight),
         .Lanes(Lanes),
-        .BufferBytes(BufferBytes)
+        .BufferBytes(BufferBytes),
+        .LineBytes(LineBytes)
     ) u_gather (
         .clk_i,
         .clear_i,
         .job_i,
         .fill_i,
+        .fill_data_i,
         .loads_i,
         .take_i(take[side]),
         .read_bytes_o(read_bytes),

@@ -7,12 +7,14 @@ module weft_gather
 #(
     parameter buffer_e Buffer = BufferInput,
     parameter int Lanes = 8,
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
     input  descriptor_t job_i,
     input  fill_t       fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t      loads_i,
     input  logic        take_i,
     output amount_t     read_bytes_o,
@@ -51,7 +53,8 @@ module weft_gather
   weft_operand_buffer #(
       .Buffer(Buffer),
       .Readers(Lanes),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_buffer (
       .new_slice_i(advance_o),
       .fetch_i(fetch_q),

@@ -19,6 +19,7 @@ module weft_lockstep_engine
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*line_bytes(Build.bus_bytes)-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
 
@@ -67,7 +68,8 @@ module weft_lockstep_engine
       .Window(1),
       .Skips(0),
       .Lends(0),
-      .BufferBytes(Build.buffer_bytes)
+      .BufferBytes(Build.buffer_bytes),
+      .LineBytes(line_bytes(Build.bus_bytes))
   ) u_feeder (
       .loaded_i(loaded),
       .take_o(take),

@@ -19,6 +19,7 @@ module weft_os_engine
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*line_bytes(Build.bus_bytes)-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
 
@@ -75,7 +76,8 @@ module weft_os_engine
       .Rows(Rows),
       .Columns(Columns),
       .Window(Window),
-      .BufferBytes(Build.buffer_bytes)
+      .BufferBytes(Build.buffer_bytes),
+      .LineBytes(line_bytes(Build.bus_bytes))
   ) u_feeder (
       .loaded_i(loaded),
       .take_o(take),
@@ -128,6 +130,7 @@ module weft_os_engine
       .Columns(Columns),
       .BufferBytes(Build.buffer_bytes)
   ) u_attention (
+      .fill_data_i(fill_data_i[8*ShortLineBytes-1:0]),
       .request_i(attention_i),
       .reply_o(attention_o),
       .take_mask_o(take_mask),

@@ -21,6 +21,7 @@ module weft_ws_engine
     input  tile_block_t block_i,
 
     input  fill_t    fill_i,
+    input  logic [8*line_bytes(Build.bus_bytes)-1:0] fill_data_i,
     input  loads_t   loads_i,
     output buffers_t take_o,
 
@@ -75,7 +76,8 @@ module weft_ws_engine
 
   weft_ws_gatherer #(
       .Columns(Columns),
-      .BufferBytes(Build.buffer_bytes)
+      .BufferBytes(Build.buffer_bytes),
+      .LineBytes(line_bytes(Build.bus_bytes))
   ) u_gatherer (
       .take_o(take_inputs),
       .read_bytes_o(input_bytes),
@@ -91,7 +93,7 @@ module weft_ws_engine
       .*
   );
 
-  weft_ws_weight_reader #(Build.buffer_bytes) u_weight_reader (
+  weft_ws_weight_reader #(Build.buffer_bytes, line_bytes(Build.bus_bytes)) u_weight_reader (
       .take_o(take_weights),
       .read_bytes_o(weight_bytes),
       .gathered_i(gathered),

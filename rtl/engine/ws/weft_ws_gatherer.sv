@@ -6,7 +6,8 @@ module weft_ws_gatherer
   import weft_pkg::*, weft_ws_pkg::*;
 #(
     parameter int Columns = 8,
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input  logic        clk_i,
     input  logic        clear_i,
@@ -16,6 +17,7 @@ module weft_ws_gatherer
     input  tile_block_t block_i,
 
     input  fill_t     fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t    loads_i,
     output logic      take_o,
     output amount_t   read_bytes_o,
@@ -98,7 +100,8 @@ module weft_ws_gatherer
   weft_operand_port #(
       .Buffer(BufferInput),
       .Readers(Columns),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_port (
       .valid_i(valid),
       .ready_o(ready),

@@ -4,13 +4,15 @@
 module weft_ws_weight_reader
   import weft_pkg::*, weft_ws_pkg::*;
 #(
-    parameter int BufferBytes = weft_pkg::BufferBytes
+    parameter int BufferBytes = weft_pkg::BufferBytes,
+    parameter int LineBytes = 64
 ) (
     input logic        clk_i,
     input logic        clear_i,
     input descriptor_t job_i,
 
     input  fill_t   fill_i,
+    input  logic [8*LineBytes-1:0] fill_data_i,
     input  loads_t  loads_i,
     output logic    take_o,
     output amount_t read_bytes_o,
@@ -47,7 +49,8 @@ module weft_ws_weight_reader
   weft_operand_port #(
       .Buffer(BufferWeight),
       .Readers(WsSlices),
-      .BufferBytes(BufferBytes)
+      .BufferBytes(BufferBytes),
+      .LineBytes(LineBytes)
   ) u_port (
       .valid_i(has_window),
       .ready_o(ready),
