@@ -1,41 +1,14 @@
 """What a toggle of each net costs, from the library's tables."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from synth.library import Group, Library, name_of, number, output_pin, pin_of, text_of
+from synth.library import Group, Library, number, output_pin, pin_of, text_of
 from synth.netlist import Netlist
+from synth.tables import Reals, look_up
 
 IDEAL_SLEW = 0.1  # ns: of ports and clocks, and at a cell's inputs when its own slew is looked up
 POWER_TABLES = ["rise_power", "fall_power"]
 SLEW_TABLES = ["rise_transition", "fall_transition"]
-
-Reals = NDArray[np.float64]
-
-
-def look_up(table: Group, library: Library, loads: Reals, slews: Reals) -> Reals:
-    """Beyond the table's ends it extrapolates, as timing analysers do."""
-    values = table.get_array("values")
-    if values.size == 1:
-        return np.full(len(loads), values.item())
-    template = next(g for g in library.header.groups if g.args and name_of(g) == name_of(table))
-    corners: list[tuple[tuple[NDArray[np.int64], ...], Reals]] = [((), np.ones(len(loads)))]
-    axes = [axis for axis in (1, 2) if f"variable_{axis}" in template]
-    for axis in axes:
-        points = (
-            (table if f"index_{axis}" in table else template).get_array(f"index_{axis}").ravel()
-        )
-        at = loads if "capacitance" in text_of(template[f"variable_{axis}"]) else slews
-        above = np.clip(np.searchsorted(points, at), 1, len(points) - 1)
-        share = (at - points[above - 1]) / (points[above] - points[above - 1])
-        corners = [
-            ((*places, place), weight * part)
-            for places, weight in corners
-            for place, part in [(above - 1, 1 - share), (above, share)]
-        ]
-    grid = values if len(axes) == 2 else values.ravel()
-    found: Reals = sum((grid[places] * weight for places, weight in corners), np.zeros(len(loads)))
-    return found.clip(min=0)
 
 
 def mean(

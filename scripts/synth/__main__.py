@@ -3,29 +3,19 @@
 import json
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 
 from synth.area import TOTAL, Size, sizes_by_unit
 from synth.builds import WORKLOADS, Build
-from synth.elaborate import elaborate
+from synth.closure import RAM_READ_SHARE
 from synth.macros import Macro, tiling
-from synth.mapping import Mapper
 from synth.netlist import Netlist
-from synth.options import Flow, exit_with, shared_options
+from synth.options import LIMIT_IN_MACS, Flow, exit_with, shared_options
 from synth.replay import Bench
-from synth.timing import TimedPath, longest_paths, write_netlist
+from synth.timing import TimedPath, confirmed_paths, opensta_paths, write_netlist
 from synth.tools import DesignFault, write_lines
 
-LIMIT_IN_MACS = 2
-RAM_READ_IN_MACS = 1 / 3  # assumed, so that the limit judges the logic alone
 MOST_SHOWN = 10
 STEPS = ["timing", "simulation"]
-
-
-def mac_delay(mapper: Mapper, folder: Path) -> float:
-    mac = mapper.netlist(elaborate("mac", {}, None, [Path(__file__).with_name("mac.sv")]))
-    write_netlist(mac, 1000, 0, folder)
-    return longest_paths(mac, folder)[0].delay
 
 
 def slow_paths(paths: list[TimedPath], mac: float) -> list[str]:
@@ -75,12 +65,14 @@ def synthesise(flow: Flow, build: Build, mac: float, skipped: list[str]) -> list
     """Returns the failures."""
     folder = flow.out / build.name
     print(f"\n{build.name}, in {folder}", flush=True)
-    netlist = flow.netlist(build)
+    netlist, timing = flow.timed_netlist(flow.source(build))
     sizes = sizes_by_unit(netlist, flow.macros)
     print_sizes(sizes)
     print_rams(netlist, flow.macros)
-    write_netlist(netlist, LIMIT_IN_MACS * mac, RAM_READ_IN_MACS * mac, folder)
-    paths = [] if "timing" in skipped else longest_paths(netlist, folder)
+    period = LIMIT_IN_MACS * mac
+    read_delay = RAM_READ_SHARE * period
+    write_netlist(netlist, period, read_delay, folder)
+    paths = [] if "timing" in skipped else confirmed_paths(netlist, timing, read_delay, folder)
     for worst in paths[:1]:
         print(f"  critical path: {worst.delay:.2f} ns, {worst.delay / mac:.2f} MACs")
         print(f"    from {worst.start}\n    to   {worst.end}", flush=True)
@@ -103,7 +95,8 @@ def main() -> int:
     parser.add_argument("--skip", nargs="+", choices=STEPS, default=[])
     arguments = parser.parse_args()
     flow = Flow(arguments)
-    mac = mac_delay(flow.mapper, flow.out / "mac")
+    write_netlist(flow.mac, 1000, 0, flow.out / "mac")
+    mac = opensta_paths(flow.mac, flow.out / "mac")[0].delay
     print(f"A MAC takes {mac:.2f} ns, and a path may take {LIMIT_IN_MACS} MACs.")
     results = {build.name: synthesise(flow, build, mac, arguments.skip) for build in flow.builds}
     print()

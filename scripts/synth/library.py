@@ -203,9 +203,9 @@ class Library:
         return found
 
     def strong_buffer(self) -> int:
-        """The one that drives most, of those at most half as large again as the smallest."""
+        """The one that drives most, of those at most twice as large as the smallest."""
         areas = self.each("area")
-        small = [index for index in self.buffers if areas[index] <= 1.5 * areas[self.buffers[0]]]
+        small = [index for index in self.buffers if areas[index] <= 2.01 * areas[self.buffers[0]]]
         return max(
             small, key=lambda index: number(output_pin(self.kinds[index]), "max_capacitance")
         )

@@ -1,31 +1,59 @@
 """Maps each distinct module to a library's cells, once, and links the instances."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 import yosys
+from synth.aig import output_literals
+from synth.arithmetic import Carries
 from synth.cache import Cache
+from synth.delays import Timer
 from synth.elaborate import Source, distinct_sources
 from synth.fanout import repair_fanout
+from synth.gates import SELECTOR, SELECTOR_PINS, Gates
 from synth.library import MOST_PINS, ONE, WIRE, ZERO, Library, number, pin_of
-from synth.lowering import REQUIREMENTS, Graph, lower
+from synth.lowering import REQUIREMENTS, Graph, lower, split
 from synth.netlist import CLOCK, CLOCK_GATE, Module, Netlist, flatten, is_ram, remove_unused
+from synth.simplify import simplify
 from synth.tools import DesignFault, SynthesisError, run
 
-ABC_SCRIPT = "&get -n; &b; &sopb -C 4; &st; &nf; &put; topo; buffer -p -N 8; upsize; dnsize"
 ABC_KINDS = {"_const0_": ZERO, "_const1_": ONE}
+
+
+@dataclass(frozen=True)
+class Effort:
+    """One way to map a module. Of its scripts' results, that with the least `goal` is kept."""
+
+    carries: Carries | None  # with none, Yosys builds the arithmetic, and ABC buffers and sizes
+    scripts: tuple[str, ...]
+    goal: str = "area"
+
+
+SMALL, QUICK = "&nf -R 10000; &put", "&nf; &put"
+FOR_DELAY = "&get -n; &b; &sopb -C 4; &st"
+EFFORTS = [  # from the smallest to the fastest
+    Effort(Carries.RIPPLE, (f"&get -n; {SMALL}", f"dc2; &get -n; {SMALL}")),
+    Effort(Carries.BRENT_KUNG, (f"&get -n; {SMALL}", f"dc2 -l; &get -n; {SMALL}")),
+    Effort(Carries.SKLANSKY, (f"dc2 -b -l; &get -n; {QUICK}",)),
+    Effort(
+        Carries.SKLANSKY, (f"{FOR_DELAY}; {QUICK}", f"dc2 -b -l; &get -n; &dch; {QUICK}"), "delay"
+    ),
+]
+# The limit of paths follows from this, so it does not change when the other efforts improve.
+YARDSTICK = Effort(None, (f"{FOR_DELAY}; {QUICK}; topo; buffer -p -N 8; upsize; dnsize",))
 
 
 class Builder:
     """The nodes of one module."""
 
-    def __init__(self, library: Library) -> None:
-        self.library = library
+    def __init__(self, gates: Gates) -> None:
+        self.library, self.gates = gates.library, gates
         self.kinds = [ZERO, ONE]
         self.fanins: list[list[int]] = [[0] * MOST_PINS] * 2
 
@@ -44,6 +72,13 @@ class Builder:
             enable = self.add(latch, self.add(inverter, clock), enable)
         return self.add(self.library.gate, clock, enable)
 
+    def selector(self, low: int, high: int, select: int) -> int:
+        """Linking merges the inverters of one `select`."""
+        assert self.gates.and_or_invert
+        kind, order = self.gates.and_or_invert
+        inputs = [high, select, low, self.add(self.gates.inverter, select)]
+        return self.add(kind, *[inputs[place] for place in order])
+
     def add_blif(self, blif: str, inputs: range) -> list[int]:
         """Returns the outputs. ABC writes cells in an order in which each follows its drivers."""
         nets: dict[str, int] = {}
@@ -59,69 +94,75 @@ class Builder:
             elif keyword == ".gate" and words[0] in ABC_KINDS:
                 nets[words[-1]] = ABC_KINDS[words[0]]
             elif keyword == ".gate":
-                kind, pins = (
-                    self.library.logic[words[0]],
-                    dict(zip(words[1::2], words[2::2], strict=True)),
-                )
-                cell = self.library.kinds[kind]
-                nets[pins[cell.output]] = self.add(kind, *[nets[pins[pin]] for pin in cell.pins])
+                pins = dict(zip(words[1::2], words[2::2], strict=True))
+                if words[0] == SELECTOR:
+                    nets[words[-1]] = self.selector(*[nets[pins[pin]] for pin in SELECTOR_PINS])
+                else:
+                    kind = self.library.logic[words[0]]
+                    names = self.library.kinds[kind].pins
+                    nets[words[-1]] = self.add(kind, *[nets[pins[pin]] for pin in names])
         return [nets[name] for name in outputs]
-
-
-def split(widths: dict[str, int], nets: list[int]) -> Iterator[tuple[str, list[int]]]:
-    first = 0
-    for port, width in widths.items():
-        yield port, nets[first : first + width]
-        first += width
 
 
 class Mapper:
     def __init__(self, library: Library, cache: Path, jobs: int = 1) -> None:
         self.library, self.cache, self.jobs = library, Cache(cache), jobs
-        self.modules: dict[tuple[str, str], Module] = {}
+        self.gates = Gates(library)
+        self.genlib = "".join(f"{line}\n" for line in self.gates.genlib_lines())
+        self.modules: dict[tuple[str, str, Effort], Module] = {}
 
-    def run_abc(self, name: str, aiger: bytes) -> str:
+    @cached_property
+    def timer(self) -> Timer:
+        return Timer(self.library)
+
+    def run_abc(self, name: str, aiger: bytes, effort: Effort) -> str:
         driver = self.library.kinds[self.library.buffers[0]]
         load = number(pin_of(driver.cell, driver.pins[0]), "capacitance")
         femtofarads = 2 * load * self.library.units.picofarads * 1000
-        script = f"read_lib -w cells.lib; read_constr ports.txt; read logic.aig; {ABC_SCRIPT}"
+        cells = "read_lib -w cells.lib; read_constr ports.txt"
+        lines = ["read_library cells.genlib" if effort.carries else cells]
+        for place, script in enumerate(effort.scripts):
+            lines.append(f"read logic.aig; {script}; print_stats; write_blif {place}.blif")
         files = {
             "logic.aig": aiger,
+            "cells.genlib": self.genlib.encode(),
             "ports.txt": f"set_driving_cell {driver.name}\nset_load {femtofarads}\n".encode(),
-            "script.abc": f"{script}; write_blif logic.blif".encode(),
+            "script.abc": "\n".join([*lines, f"# least {effort.goal}"]).encode(),
             "versions.txt": REQUIREMENTS.read_bytes() + self.library.digest.encode(),
         }
 
         def produce(folder: Path) -> None:
             (folder / "cells.lib").symlink_to(self.library.path)
             log = run([str(yosys.abc()), "-s", "-f", "script.abc"], folder)
-            if not (folder / "logic.blif").exists():
+            costs = [float(cost) for cost in re.findall(rf"{effort.goal} = *([\d.]+)", log)]
+            if len(costs) != len(effort.scripts):
                 raise SynthesisError(f"{name}: ABC failed:\n{log[-1000:]}")
+            (folder / f"{costs.index(min(costs))}.blif").rename(folder / "logic.blif")
 
         return self.cache.get(name, files, produce, ["logic.blif"])[0].decode()
 
-    def add_logic(self, name: str, graph: Graph, nodes: Builder) -> dict[str, list[int]]:
+    def add_logic(
+        self, name: str, graph: Graph, effort: Effort, nodes: Builder
+    ) -> dict[str, list[int]]:
         """Returns the nets of all the graph's ports."""
-        header, rest = graph.aiger.split(b"\n", 1)
-        _, last, input_count, _, output_count, ands = header.split()
-        *lines, rest = rest.split(b"\n", int(output_count))
-        literals = list(map(int, lines))
-        inputs = range(2, 2 + int(input_count))
+        (last, input_count, _, _, ands), literals, rest = output_literals(graph.aiger)
+        inputs = range(2, 2 + input_count)
         # ABC would spend a buffer on each output that repeats an input or another output.
         nets = {0: 0, 1: 1} | {2 * (node - 1): nodes.add(WIRE) for node in inputs}
         wanted = [literal for literal in dict.fromkeys(literals) if literal not in nets]
         if wanted:
-            start = b"aig %d %d 0 %d %d\n" % (int(last), len(inputs), len(wanted), int(ands))
+            start = b"aig %d %d 0 %d %d\n" % (last, len(inputs), len(wanted), ands)
             body = re.sub(rb"(?:[io]\d+ [ -~]+\n)+\Z", b"", rest)  # the names of some ports
             aiger = start + b"".join(b"%d\n" % literal for literal in wanted) + body
-            nets.update(zip(wanted, nodes.add_blif(self.run_abc(name, aiger), inputs), strict=True))
+            blif = self.run_abc(name, aiger, effort)
+            nets.update(zip(wanted, nodes.add_blif(blif, inputs), strict=True))
         outputs = [nets[literal] for literal in literals]
         return dict([*split(graph.inputs, list(inputs)), *split(graph.outputs, outputs)])
 
-    def map_module(self, source: Source) -> Module:
-        nodes = Builder(self.library)
+    def map_module(self, source: Source, effort: Effort) -> Module:
+        nodes, graph = Builder(self.gates), lower(source, self.cache, effort.carries)
         cells: dict[str, dict[str, list[int]]] = defaultdict(dict)
-        for port, nets in self.add_logic(source.name, lower(source, self.cache), nodes).items():
+        for port, nets in self.add_logic(source.name, graph, effort, nodes).items():
             cell, _, pin = port.rpartition("@")
             cells[cell][pin] = nets
         ports = cells.pop("")
@@ -148,14 +189,21 @@ class Mapper:
         kinds, fanins = np.array(nodes.kinds, np.int16), np.array(nodes.fanins, np.int32)
         return Module(kinds, fanins, arrays(ports), list(map(arrays, instances)), arrays(registers))
 
-    def netlist(self, top: Source) -> Netlist:
+    def link(self, top: Source, efforts: dict[Source, Effort]) -> Netlist:
         """A RAM has pins and no cells."""
-        sources = [source for source in distinct_sources(top) if not is_ram(source)]
-        new = {(s.name, s.rtlil): s for s in sources if (s.name, s.rtlil) not in self.modules}
+        keys = {s: (s.name, s.rtlil, effort) for s, effort in efforts.items() if not is_ram(s)}
+        new = {key: source for source, key in keys.items() if key not in self.modules}
         with ThreadPoolExecutor(self.jobs) as pool:
-            self.modules.update(zip(new, pool.map(self.map_module, new.values()), strict=True))
-        modules = {source: self.modules[source.name, source.rtlil] for source in sources}
-        netlist = flatten(top, modules, self.library)
+            mapped = pool.map(self.map_module, new.values(), [effort for *_, effort in new])
+            self.modules.update(zip(new, mapped, strict=True))
+        netlist = flatten(top, {s: self.modules[key] for s, key in keys.items()}, self.library)
         remove_unused(netlist)
+        return netlist
+
+    def netlist(self, top: Source, efforts: Counter[Source] | None = None) -> Netlist:
+        """`efforts` has the modules' places in EFFORTS."""
+        places = efforts or Counter()
+        netlist = self.link(top, {one: EFFORTS[places[one]] for one in distinct_sources(top)})
+        simplify(netlist, self.gates)
         repair_fanout(netlist)
         return netlist

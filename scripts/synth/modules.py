@@ -1,4 +1,4 @@
-"""Lists each module's own logic, flip-flops and RAM macros, in a build or in a part of one."""
+"""Lists each module's own logic, flip-flops and RAM macros, and the longest paths, of a build."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,11 +7,15 @@ import numpy as np
 
 from synth.area import TOTAL, Size, sizes_of
 from synth.builds import TOP, Build
+from synth.delays import Timing
 from synth.elaborate import Source, elaborate
 from synth.macros import Macro, tiling
 from synth.netlist import Netlist
 from synth.options import Flow, exit_with, shared_options
+from synth.timing import node_names, worst_ends
 from synth.tools import BadInput
+
+MOST_PATHS = 6
 
 
 def instances_of(source: Source, path: str = "") -> Iterator[tuple[str, Source]]:
@@ -60,6 +64,19 @@ def module_lines(netlist: Netlist, macros: list[Macro]) -> Iterator[str]:
     yield line(TOTAL, "", sum(sizes.values(), Size()))
 
 
+def path_lines(netlist: Netlist, timing: Timing, mac: float) -> Iterator[str]:
+    """The longest paths, and what each module takes of them. A part's ports have no delay."""
+    names, worst = node_names(netlist), list(worst_ends(netlist, timing).items())[:MOST_PATHS]
+    paths = timing.traced(netlist, timing.end_nets[[place for _, place in worst]])
+    for (end, place), path in zip(worst, paths, strict=True):
+        shares: dict[str, float] = defaultdict(float)
+        for node, delay in zip(path[-2::-1], np.diff(timing.arrivals[path[::-1]]), strict=True):
+            shares[netlist.instances[netlist.owners[node]].source.name] += delay / mac
+        through = ", ".join(f"{name} {share:.2f}" for name, share in shares.items() if share > 0.05)
+        length = timing.end_delays[place] / mac
+        yield f"{length:.2f} MACs from {names[path[-1]]} to {end}: {through}"
+
+
 def main() -> int:
     parser = shared_options("modules", __doc__, array="8x8")
     add = parser.add_argument
@@ -80,7 +97,9 @@ def main() -> int:
         top = top_of(build)
         for name in arguments.only or [top.name]:
             print(f"\n{name}" + ("" if arguments.top else f" of {build.name}"), flush=True)
-            print("\n".join(module_lines(flow.mapper.netlist(part_of(top, name)), flow.macros)))
+            netlist, timing = flow.timed_netlist(part_of(top, name))
+            print("\n".join(module_lines(netlist, flow.macros)))
+            print("\n".join(path_lines(netlist, timing, flow.mac_delay)))
     return 0
 
 

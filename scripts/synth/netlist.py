@@ -4,7 +4,7 @@ There are millions of cells, so they are rows of arrays. Each such node drives o
 the node's number. Nodes 0 and 1 are the constants, and an input that a node lacks is 0.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -156,6 +156,27 @@ def flatten(top: Source, modules: dict[Source, Module], library: Library) -> Net
     return netlist
 
 
+def by_level(netlist: Netlist) -> list[Nets]:
+    """Cells in groups, each after those of its inputs. Flip-flops and sources are in none."""
+    is_start = netlist.having(Role.CONSTANT, Role.SOURCE, Role.FLIP_FLOP)
+    loads, pins = np.nonzero(~is_start[netlist.fanins] & ~is_start[:, None])
+    drivers = netlist.fanins[loads, pins]
+    waits, fanouts = (np.bincount(one, minlength=len(is_start)) for one in (loads, drivers))
+    loads, ends = loads[np.argsort(drivers, kind="stable")], np.cumsum(fanouts)
+    levels, ready = [], np.flatnonzero(~is_start & (waits == 0))
+    while len(ready):
+        levels.append(ready.astype(np.int32))
+        counts = fanouts[ready]
+        places = np.repeat(ends[ready] - np.cumsum(counts), counts) + np.arange(counts.sum())
+        reached, times = np.unique(loads[places], return_counts=True)
+        waits[reached] -= times
+        ready = reached[waits[reached] == 0]
+    if waits.any():
+        path = netlist.instances[netlist.owners[waits.argmax()]].path
+        raise DesignFault(f"a loop of logic runs through or into {path[:-1] or 'the top'}")
+    return levels
+
+
 def remove_unused(netlist: Netlist) -> None:
     """Wires go, and so do cells that reach no output: a module is mapped for all its uses."""
     nodes = np.arange(len(netlist.kinds), dtype=np.int32)
@@ -174,9 +195,19 @@ def remove_unused(netlist: Netlist) -> None:
         newest = np.unique(wanted[~used[wanted]])
         used[newest] = True
 
-    numbers = np.where(used, np.cumsum(used) - 1, 0).astype(np.int32)
-    netlist.fanins = numbers[drivers][netlist.fanins[used]]
-    netlist.kinds, netlist.owners = netlist.kinds[used], netlist.owners[used]
-    for pins in [netlist.inputs, netlist.outputs, *(ram.pins for ram in netlist.rams)]:
-        pins.update({pin: numbers[nets] for pin, nets in pins.items()})
+    netlist.fanins = drivers[netlist.fanins]
+    keep_only(netlist, used)
+
+
+def keep_only(netlist: Netlist, kept: NDArray[np.bool_]) -> None:
+    """Numbers the nodes anew. A pin whose driver goes is tied to 0."""
+    numbers = np.where(kept, np.cumsum(kept) - 1, 0).astype(np.int32)
+
+    def moved(pins: Pins) -> Pins:
+        return {pin: numbers[nets] for pin, nets in pins.items()}
+
+    netlist.fanins = numbers[netlist.fanins[kept]]
+    netlist.kinds, netlist.owners = netlist.kinds[kept], netlist.owners[kept]
+    netlist.inputs, netlist.outputs = moved(netlist.inputs), moved(netlist.outputs)
+    netlist.rams = [replace(ram, pins=moved(ram.pins)) for ram in netlist.rams]
     netlist.registers = [(name, numbers[nets]) for name, nets in netlist.registers]

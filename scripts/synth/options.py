@@ -4,17 +4,22 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import yosys
 from dataflows import DATAFLOWS
 from synth.builds import TOP, Build
-from synth.elaborate import elaborate
+from synth.closure import close_timing
+from synth.delays import Timing
+from synth.elaborate import Source, elaborate
 from synth.library import DEFAULT_LIBERTY, Library
 from synth.macros import read_macros
-from synth.mapping import Mapper
+from synth.mapping import YARDSTICK, Mapper
 from synth.netlist import Netlist
 from synth.tools import BadInput, SynthesisError
+
+LIMIT_IN_MACS = 2
 
 
 def shared_options(program: str, description: str | None, array: str) -> argparse.ArgumentParser:
@@ -63,8 +68,24 @@ class Flow:
         )
         print(f"{self.library.name}, with {found}.", flush=True)
 
+    @cached_property
+    def mac(self) -> Netlist:
+        source = elaborate("mac", {}, None, [Path(__file__).with_name("mac.sv")])
+        return self.mapper.link(source, {source: YARDSTICK})
+
+    @cached_property
+    def mac_delay(self) -> float:
+        """By the flow's own timer, as are the paths that are compared with it."""
+        return float(self.mapper.timer.time(self.mac, 0).end_delays.max())
+
+    def source(self, build: Build) -> Source:
+        return elaborate(TOP, build.describe()[0], self.rtl)
+
+    def timed_netlist(self, source: Source) -> tuple[Netlist, Timing]:
+        return close_timing(self.mapper, source, LIMIT_IN_MACS * self.mac_delay)
+
     def netlist(self, build: Build) -> Netlist:
-        return self.mapper.netlist(elaborate(TOP, build.describe()[0], self.rtl))
+        return self.timed_netlist(self.source(build))[0]
 
 
 def exit_with(program: str, main: Callable[[], int]) -> None:

@@ -14,8 +14,8 @@ from liberty.boolean_functions import parse_boolean_function
 from numpy.typing import NDArray
 
 from synth.library import Kind, Role, output_pin, text_of
-from synth.netlist import CLOCK, Netlist, Nets
-from synth.tools import DesignFault, run
+from synth.netlist import CLOCK, Netlist, Nets, by_level
+from synth.tools import run
 
 LANES = 64
 LONGEST_RUN = 1024  # as in simulate.c
@@ -58,21 +58,9 @@ def expression(kind: Kind) -> tuple[int, str]:
 
 def levels(netlist: Netlist) -> Nets:
     """A cell's is above those of its inputs. Flip-flops and sources have 0."""
-    waiting = np.flatnonzero(~netlist.having(Role.CONSTANT, Role.SOURCE, Role.FLIP_FLOP))
     found = np.zeros(len(netlist.kinds), np.int32)
-    is_known = np.ones(len(found), np.bool_)
-    is_known[waiting] = False
-    level = 0
-    while len(waiting):
-        ready = waiting
-        for pin in range(netlist.fanins.shape[1]):
-            ready = ready[is_known[netlist.fanins[ready, pin]]]
-        if not len(ready):
-            path = netlist.instances[netlist.owners[waiting[0]]].path
-            raise DesignFault(f"a loop of logic runs through or into {path[:-1] or 'the top'}")
-        level += 1
-        found[ready], is_known[ready] = level, True
-        waiting = waiting[~is_known[waiting]]
+    for level, nodes in enumerate(by_level(netlist), 1):
+        found[nodes] = level
     return found
 
 

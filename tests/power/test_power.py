@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import numpy as np
 
 from power.__main__ import misses, shortfalls
-from power.cells import look_up, toggle_picojoules
+from power.cells import toggle_picojoules
 from power.measure import Measurement, measure, sampled
 from synth.elaborate import elaborate
 from synth.fitting import fit
@@ -18,6 +18,7 @@ from synth.library import Library, Role, output_pin
 from synth.macros import Macro
 from synth.mapping import Mapper
 from synth.replay import Bench, Recording, job_start
+from synth.tables import look_up
 from synth.tools import BadInput, DesignFault
 
 DESIGN = """

@@ -120,3 +120,56 @@ module clocked #(
     assign held = 1'b0;
   end
 endmodule
+
+// Each way in which the flow builds a product or a sum.
+module arithmetic (
+    input  logic [63:0] x,
+    output logic [19:0] booth,
+    output logic [11:0] unsigned_booth,
+    output logic [15:0] narrow,
+    output logic [15:0] multiples,
+    output logic [ 5:0] ones,
+    output logic [36:0] difference,
+    output logic [ 1:0] less
+);
+  assign booth = $signed(x[63:44]) - 20'($signed(x[8:0])) * 20'($signed(x[16:9]));
+  assign unsigned_booth = 12'(x[6:0]) * 12'(x[13:7]);
+  assign narrow = 16'($signed(x[9:0])) * 16'($signed(x[12:10])) + 16'(x[20:13]) * 16'(x[22:21]);
+  assign multiples = 16'(x[7:0]) * 16'd119 - 16'($signed(x[15:8])) * -16'sd6 + 16'd77;
+  assign ones = 6'($countones(x[32:0]));
+  assign difference = x[36:0] - 37'(x[63:37]);
+  assign less = {x[12:0] < x[25:13], $signed(x[6:0]) < $signed(x[11:7])};
+endmodule
+
+module chooser (
+    input  logic       clk_i,
+    input  logic [3:0] a,
+    input  logic [3:0] b,
+    input  logic       takes_a,
+    output logic [3:0] y
+);
+  always_ff @(posedge clk_i) y <= takes_a ? a : a & b;
+endmodule
+
+module adder #(
+    parameter int Width = 1
+) (
+    input  logic             clk_i,
+    input  logic [Width-1:0] a,
+    output logic [Width-1:0] sum
+);
+  always_ff @(posedge clk_i) sum <= sum + a;
+endmodule
+
+// Constants at an instance's ports, and a long and a short adder.
+module linked (
+    input  logic        clk_i,
+    input  logic [63:0] x,
+    output logic [ 3:0] chosen,
+    output logic [63:0] long_sum,
+    output logic [ 7:0] short_sum
+);
+  chooser u_chooser (.clk_i, .a({2'b01, x[1:0]}), .b({x[3:2], x[4], 1'b1}), .takes_a(1'b0), .y(chosen));
+  adder #(64) u_long (.clk_i, .a(x), .sum(long_sum));
+  adder #(8) u_short (.clk_i, .a(x[7:0]), .sum(short_sum));
+endmodule

@@ -4,6 +4,7 @@ import os
 import random
 import tempfile
 import unittest
+from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,14 +12,16 @@ import numpy as np
 
 from synth.__main__ import slow_paths
 from synth.area import TOTAL, sizes_by_unit
+from synth.closure import close_timing
 from synth.elaborate import distinct_sources, elaborate
-from synth.fanout import MOST_LOADS
+from synth.fanout import BUFFER_LOADS
 from synth.library import DEFAULT_LIBERTY, Library
 from synth.macros import read_macros
-from synth.mapping import Mapper
+from synth.mapping import EFFORTS, Mapper
+from synth.modules import module_lines, part_of
 from synth.netlist import CLOCK, Netlist
 from synth.simulate import LANES, Simulator
-from synth.timing import longest_paths, write_netlist
+from synth.timing import confirmed_paths, opensta_paths, paths_of, write_netlist
 from synth.tools import BadInput, DesignFault
 
 SAMPLES = [Path(__file__).with_name("samples.sv")]
@@ -47,12 +50,27 @@ def bits(value: int, low: int, width: int) -> int:
     return value >> low & (1 << width) - 1
 
 
-def signed(byte: int) -> int:
-    return (byte ^ 128) - 128
+def signed(value: int, width: int = 8) -> int:
+    return value - (value >> width - 1 << width)
 
 
 def replaced(value: int, low: int, width: int, part: int) -> int:
     return value ^ (bits(value, low, width) ^ part) << low
+
+
+def arithmetic(x: int) -> Values:
+    def part(low: int, width: int) -> int:
+        return signed(bits(x, low, width), width)
+
+    return {
+        "booth": (part(44, 20) - part(0, 9) * part(9, 8)) % 2**20,
+        "unsigned_booth": bits(x, 0, 7) * bits(x, 7, 7) % 2**12,
+        "narrow": (part(0, 10) * part(10, 3) + bits(x, 13, 8) * bits(x, 21, 2)) % 2**16,
+        "multiples": (bits(x, 0, 8) * 119 + part(8, 8) * 6 + 77) % 2**16,
+        "ones": bits(x, 0, 33).bit_count(),
+        "difference": (bits(x, 0, 37) - (x >> 37)) % 2**37,
+        "less": 2 * (bits(x, 0, 13) < bits(x, 13, 13)) + (part(0, 7) < part(7, 5)),
+    }
 
 
 class Flow(unittest.TestCase):
@@ -88,6 +106,59 @@ class Flow(unittest.TestCase):
                     "product": bits(signed(x % 256) * signed(n), 0, 16),
                 }
                 self.assertEqual(outputs, expected)
+
+    def test_arithmetic_is_right_at_every_effort(self) -> None:
+        source, generator = elaborate("arithmetic", {}, None, SAMPLES), random.Random(3)
+        for effort in range(len(EFFORTS)):
+            netlist = self.mapper.netlist(source, Counter({source: effort}))
+            simulator = Simulator(netlist)
+            for _ in range(16):
+                lanes = [{"x": x} for x in [0, 2**64 - 1, 2**16 + 2**8, 2**37]]
+                lanes += [{"x": generator.getrandbits(64)} for _ in range(LANES - len(lanes))]
+                for inputs, outputs in zip(lanes, cycle(simulator, netlist, lanes), strict=True):
+                    self.assertEqual(outputs, arithmetic(inputs["x"]), EFFORTS[effort])
+
+    def test_constants_cross_ports_and_flip_flops(self) -> None:
+        netlist = self.mapper.netlist(elaborate("linked", {}, None, SAMPLES))
+        self.assertEqual(np.count_nonzero(dict(netlist.registers)["u_chooser.y"]), 3)
+        simulator, lanes = Simulator(netlist), [{"x": x} for x in range(32)]
+        cycle(simulator, netlist, lanes)
+        chosen = [outputs["chosen"] for outputs in cycle(simulator, netlist, lanes)]
+        self.assertEqual(chosen, [x & 4 | x & x >> 3 & 2 | x & 1 for x in range(32)])
+
+    def test_only_a_module_that_is_too_slow_grows(self) -> None:
+        source = elaborate("linked", {}, None, SAMPLES)
+
+        def closed(limit: float) -> tuple[float, float, float]:
+            netlist, timing = close_timing(self.mapper, source, limit)
+            areas = np.bincount(netlist.owners, netlist.library.each("area")[netlist.kinds])
+            return timing.end_delays.max(), *areas[-2:]
+
+        delay, long, short = closed(1000)
+        new_delay, new_long, new_short = closed(0.7 * delay)
+        self.assertLess(new_delay, 0.7 * delay)
+        self.assertGreater(new_long, long)
+        self.assertEqual(new_short, short)
+        self.assertGreater(closed(0.01)[0], 0.01)  # it gives up
+
+    def test_the_timer_agrees_with_opensta_and_a_cone_with_the_whole(self) -> None:
+        write_netlist(self.clocked, 12.5, 0.75, self.folder)
+        whole = {path.end: path.delay for path in opensta_paths(self.clocked, self.folder)}
+        timing = self.mapper.timer.time(self.clocked, 0.75)
+        own = {path.end: path.delay for path in paths_of(self.clocked, timing)}
+        self.assertEqual(own.keys(), whole.keys())
+        self.assertAlmostEqual(own["quotient_o"] / whole["quotient_o"], 1, delta=0.05)
+        with patch("synth.timing.CONFIRMED", 1):
+            longest = confirmed_paths(self.clocked, timing, 0.75, self.folder)[0]
+        self.assertEqual((longest.end, longest.delay), ("quotient_o", whole["quotient_o"]))
+
+    def test_modules_are_listed_with_their_own_sizes(self) -> None:
+        rows = {line.split()[0]: line.split()[1:] for line in module_lines(self.clocked, [])}
+        self.assertEqual((rows["clocked"][2:4], rows["inverter"][0]), (["33", "1"], "40"))
+        self.assertEqual(rows["sample_ram"][-1], "8x40")
+        self.assertEqual(part_of(self.source, "u_gate").name, "weft_clock_gate")
+        with self.assertRaisesRegex(BadInput, "no module or instance called gate"):
+            part_of(self.source, "gate")
 
     def test_registers_and_rams_keep_each_lanes_values(self) -> None:
         simulator, generator = Simulator(self.clocked), random.Random(2)
@@ -125,18 +196,18 @@ class Flow(unittest.TestCase):
     def test_a_path_fails_from_twice_the_mac_on(self) -> None:
         write_netlist(self.clocked, 12.5, 0.75, self.folder)
         self.assertIn("-period 12.500", (self.folder / "constraints.sdc").read_text())
-        paths = longest_paths(self.clocked, self.folder)
+        paths = opensta_paths(self.clocked, self.folder)
         self.assertEqual(slow_paths(paths, paths[0].delay / 1.99), [])
         (failure,) = slow_paths(paths, paths[0].delay / 2.01)
         self.assertIn("to quotient_o takes 2.01 MACs", failure)
         (read,) = (path for path in paths if path.end == "read")
         self.assertEqual((read.start, round(read.delay, 3)), ("u_ram", 0.75))
 
-    def test_linking_drops_unused_cells_and_buffers_heavy_nets(self) -> None:
+    def test_linking_drops_unused_and_repeated_cells_and_buffers_heavy_nets(self) -> None:
         paths = {self.clocked.instances[owner].path for owner in self.clocked.owners}
-        self.assertEqual(sum("u_used" in path for path in paths), 40)
+        self.assertEqual(len(set(self.clocked.fanins[self.clocked.outputs["copies"], 0])), 2)
         self.assertFalse(any("u_unused" in path for path in paths))
-        self.assertLessEqual(np.bincount(self.clocked.fanins.ravel())[2:].max(), MOST_LOADS)
+        self.assertLessEqual(np.bincount(self.clocked.fanins.ravel())[2:].max(), BUFFER_LOADS)
 
     def test_equal_instances_are_mapped_once_and_then_cached(self) -> None:
         self.assertEqual(len(distinct_sources(self.source)), 4)
