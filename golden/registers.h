@@ -34,6 +34,7 @@ enum {
     WEFT_ENCODER_QUEUE = 4, // Beats opened and not yet taken by the encoder
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention
+    WEFT_FACTOR_STRIPS = 4, // Strips whose factors softmax keeps for the drain
     WEFT_WS_SLICES = 5, // `ws`: slices of 32 coordinates in a window
     WEFT_WS_STRIPS = 4, // `ws`: strips in a band, and so the cycles for which a weight stays
     WEFT_WS_FILTERS = 32, // `ws`: filters in a block
@@ -317,7 +318,7 @@ typedef struct {
     uint32_t mask_bytes; // Bytes of all masks. After the last, the next heads take the first again
     uint32_t heads_per_mask; // Consecutive query heads that share a mask
     uint32_t mask_has_one_query; // A mask holds the words of one query, which stand for all
-    uint32_t block_heads; // Attention: if above 1, a block has all the queries of this many heads of one key head, which `block_queries` must hold. They share one tensor mask or, with `heads_per_mask` 1 and without `mask_has_one_query`, take consecutive ones
+    uint32_t block_heads; // Attention: if above 1, a block has all the queries of this many heads of one key head, which `block_queries` must hold. They share one tensor mask or, with `heads_per_mask` 1, take consecutive ones
 } weft_descriptor;
 
 // X(field, offset, bits)

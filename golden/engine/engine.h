@@ -22,7 +22,7 @@ typedef struct {
     weft_operand_buffer *input, *weight;
     weft_sums *sums;
     // Only attention uses these. A block's mask is at the head of softmax's queue.
-    const weft_probability_queue *probabilities;
+    weft_probability_queue *probabilities;
     const weft_timeline *softmax_popped;
 } weft_engine_ports;
 

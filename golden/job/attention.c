@@ -33,13 +33,15 @@ static weft_box mask_lines(const weft_descriptor *d, const weft_block *block) {
     const int64_t head = at->query_row / d->queries;
     const int64_t mask =
         d->mask_stride ? head / d->heads_per_mask * d->mask_stride % d->mask_bytes : 0;
+    const bool own_masks = d->heads_per_mask == 1;
     if (d->mask_has_one_query) {
-        return weft_box_of_lines(mask + 4 * at->tile, 1, 4, 0, 0);
+        return weft_box_of_lines(mask + 4 * at->tile, own_masks ? weft_heads_in_block(d, at) : 1, 4,
+                                 d->mask_stride, WEFT_SHORT_LINE_BYTES);
     }
     const int64_t bytes = 4 * weft_positions_in_block(d, at);
     return weft_box_of_lines(mask + 4 * (at->tile * d->queries + at->query_row % d->queries),
-                             weft_heads_in_block(d, at), bytes,
-                             d->heads_per_mask == 1 ? d->mask_stride : 0, bytes);
+                             weft_heads_in_block(d, at), bytes, own_masks ? d->mask_stride : 0,
+                             bytes);
 }
 
 static weft_box box(const weft_descriptor *d, const weft_block *block, weft_target target) {

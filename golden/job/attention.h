@@ -10,8 +10,7 @@ extern "C" {
 
 enum { WEFT_SCORE_ROW_BYTES = 4 * WEFT_KEY_TILE };
 
-// The input buffer lends each PE row a bank, for scores.
-int weft_scratch_words(weft_array array);
+// Strips of scores for a tile of keys that the RAMs hold which the input buffer lends.
 int weft_score_slots(weft_array array);
 // The greatest head sizes of attention that the buffers allow.
 int weft_longest_key(weft_array array);
@@ -19,6 +18,11 @@ int weft_longest_value(weft_array array);
 
 static inline bool weft_spills(const weft_descriptor *descriptor) {
     return descriptor->three_passes && descriptor->spill_scores;
+}
+
+// Whether the mask buffer can be filled while it is read.
+static inline bool weft_mask_has_halves(const weft_descriptor *descriptor, weft_array array) {
+    return (int)descriptor->block_queries <= WEFT_BLOCK_STRIPS / 2 * array.rows;
 }
 
 // The heads of the place's block, and the queries that it takes from each.

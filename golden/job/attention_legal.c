@@ -4,15 +4,8 @@
 #include "golden/job/attention.h"
 #include "golden/job/dataflow.h"
 
-enum { PAIR_BYTES = 2 * WEFT_SLICE, SUMS_IN_WORD = WEFT_SLICE / 4, MAX_SCORE_SLOTS = 16 };
-
-int weft_scratch_words(weft_array array) {
-    return array.buffer_bytes / PAIR_BYTES / weft_banks_of_one_parity(array.rows);
-}
-
 int weft_score_slots(weft_array array) {
-    return (int)weft_least(weft_scratch_words(array) * SUMS_IN_WORD / WEFT_KEY_TILE,
-                           MAX_SCORE_SLOTS);
+    return array.buffer_bytes >= (array.rows > 8 ? 65536 : 32768) ? 16 : 8;
 }
 
 int weft_longest_key(weft_array array) {
@@ -23,12 +16,12 @@ int weft_longest_value(weft_array array) {
     return (int)weft_least(weft_longest_key(array), weft_partial_steps(array));
 }
 
-// The heads of a block share a mask, or their masks follow one another and have all queries.
+// The heads of a block share a mask, or their masks follow one another.
 static bool masks_suit_blocks(const weft_descriptor *d, int64_t count) {
     if (d->block_heads <= 1 || count == 1) {
         return true;
     }
-    return d->heads_per_mask == 1 ? !d->mask_has_one_query && count % d->heads_per_key_head == 0
+    return d->heads_per_mask == 1 ? count % d->heads_per_key_head == 0
                                   : d->heads_per_mask % d->heads_per_key_head == 0;
 }
 

@@ -64,13 +64,14 @@ typedef enum {
     WEFT_SOFTMAX_SUM,
     WEFT_SOFTMAX_WEIGH,
     WEFT_SOFTMAX_RECIPROCAL,
-    WEFT_SOFTMAX_TAKE_MASK,
+    WEFT_SOFTMAX_AWAIT_MASK,
 } weft_softmax_op;
 
 // Where a block of attention stands. Rows count queries or keys over all heads.
 typedef struct {
     weft_softmax_op op;
     bool first;                   // live tile of its pass
+    bool takes_mask;              // as softmax ends the block, which frees the mask's buffer
     int64_t query_row, key_row;   // of the block's first query, and of its head's first key
     int64_t tile, keys;           // keys: in this tile
     int64_t first_query, queries; // the part of the block that softmax takes

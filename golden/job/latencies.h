@@ -22,10 +22,11 @@ enum {
     WEFT_ENCODER_OFFER_CYCLES = 2, // From a beat that the packer has completed to the encoder
     WEFT_RESULT_CYCLES = 4, // From the drain's step to the results
     WEFT_STRIP_CYCLES = 6, // From a strip's last step to the packer
-    WEFT_SOFTMAX_MAXIMUM_CYCLES = 10, // A softmax job that only finds the maxima
-    WEFT_SOFTMAX_PROBABILITY_CYCLES = 11, // From a softmax job's start to its first probability
-    WEFT_SOFTMAX_EXPONENTIAL_CYCLES = 45, // A softmax job that computes probabilities
-    WEFT_SOFTMAX_RECIPROCAL_CYCLES = 20, // A softmax job that inverts the denominators
+    WEFT_SCORE_WRITE_CYCLES = 2, // From a strip's last drained score until softmax can start on it
+    WEFT_SCORE_CYCLES = 3, // The same from the drain's step
+    WEFT_SOFTMAX_QUERY_CYCLES = 8, // Softmax: from one query of a job to the next
+    WEFT_SOFTMAX_TAIL_CYCLES = 15, // What a softmax job takes besides
+    WEFT_SOFTMAX_PROBABILITY_CYCLES = 21, // From a softmax job's start to its first query's probabilities
     WEFT_WRITE_BACK_CYCLES = 3, // From the drain's step until its partial sums can be read
     WEFT_SKIP_AHEAD_LAG = 2, // The feeder: slices that enter before one's look-ahead takes effect
     WEFT_OS_QUEUE_CYCLES = 1, // `os`: from a buffer's words to the window queues' outputs

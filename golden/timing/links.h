@@ -95,7 +95,7 @@ typedef struct {
 
 // From softmax to the engine: a strip of queries against a tile of keys.
 typedef struct {
-    weft_timeline ready;
+    weft_timeline ready, taken;
     uint16_t values[WEFT_KEPT_STRIPS][WEFT_MAX_ARRAY_SIDE][WEFT_KEY_TILE];
 } weft_probability_queue;
 

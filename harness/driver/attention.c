@@ -33,10 +33,7 @@ static weft_descriptor descriptor_of(const weft_attention *attention) {
     };
     if (attention->mask != WEFT_MASK_TENSOR)
         return descriptor;
-    // A head's only query needs no broadcast, and without one, a block's heads may differ in mask.
-    const bool per_head = weft_mask_count(attention) > 1 && attention->heads_per_mask == 1;
-    descriptor.mask_has_one_query =
-        weft_mask_queries(attention) == 1 && !(per_head && query[1] == 1);
+    descriptor.mask_has_one_query = weft_mask_queries(attention) == 1;
     if (weft_mask_count(attention) > 1) {
         descriptor.mask_bytes = (uint32_t)weft_mask_bytes(attention);
         descriptor.mask_stride = descriptor.mask_bytes / (uint32_t)weft_mask_count(attention);

@@ -128,12 +128,6 @@ void weft_break_attention_rules(weft_breaker *b) {
     weft_descriptor *d = weft_add_fault(b, "more heads than a block holds");
     d->block_heads = (uint32_t)weft_greatest(d->block_queries / d->queries + 1, 2);
 
-    d = weft_add_fault(b, "several heads in a block, each with a mask of one query");
-    d->mask = WEFT_MASK_TENSOR;
-    d->queries = d->heads_per_mask = d->mask_has_one_query = 1;
-    d->block_heads = d->block_queries = 2;
-    d->mask_stride = 8;
-
     d = weft_add_fault(b, "more scores than fit on chip");
     const int64_t strips = weft_divide_up(d->block_queries, rows);
     d->three_passes = 1;

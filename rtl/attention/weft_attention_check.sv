@@ -32,14 +32,11 @@ module weft_attention_check
   // Q has half of the input buffer's halves; scores have the other.
   assign fits = 24'(job_i.block_queries) * 24'(job_i.input_pitch_1) <= 24'(Build.buffer_bytes / 2)
       && 17'(strips) * 17'(job_i.value_size) <= 17'(PartialSteps)
-      && (!job_i.three_passes || spills
-      || 32'(strips) * ((32'(job_i.keys) + 31) / 32) <= ScoreSlots);
+      && (!job_i.three_passes || spills || (job_i.keys <= 24'(Slice * ScoreSlots)
+      && 9'(strips[3:0]) * 9'((job_i.keys[9:0] + 10'd31) >> 5) <= 9'(ScoreSlots)));
 
-  // The mask buffer can repeat one word for a whole block, but not one for each head.
   assign holds_heads = job_i.block_heads <= 8'd1 || (job_i.queries[23:8] == '0
-      && 16'(job_i.block_heads) * 16'(job_i.queries[7:0]) <= 16'(job_i.block_queries)
-      && !(job_i.mask == MaskTensor && job_i.mask_has_one_query && job_i.heads_per_mask == 24'd1
-      && job_i.mask_stride != '0));
+      && 16'(job_i.block_heads) * 16'(job_i.queries[7:0]) <= 16'(job_i.block_queries));
 
   // Scores on their way to memory would pass for results, so a job that has them must stage.
   assign accepts_o = known && sized && fits && holds_heads

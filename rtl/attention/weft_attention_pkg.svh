@@ -2,21 +2,52 @@
 package weft_attention_pkg;
   import weft_pkg::*;
 
-  // The cycles of a softmax job, counted from its start.
+  // Softmax takes a query's scores for a tile of keys a line at a time.
   /* verilator lint_off UNUSEDPARAM */  // in a build without attention
-  localparam logic [5:0] StepLoad = 1;  // and the first of four words is read
-  localparam logic [5:0] StepScale = 6;  // the greatest score enters the multiplier; then each key
-  localparam logic [5:0] StepMaximum = 9;  // its logit comes out; then each key's
-  localparam logic [5:0] StepKeepMaximum = 10;
-  localparam logic [5:0] StepFirstProbability = 11;
-  localparam logic [5:0] StepKeepReciprocal = 20;
-  localparam logic [5:0] StepNormalise = 43;
-  localparam logic [5:0] StepAlign = 44;
-  localparam logic [5:0] StepKeep = 45;
+  localparam int LineKeys = 4;
+  localparam int TileLines = Slice / LineKeys;
+
+  typedef logic signed [24:0] score_t;  // of 256 products at most
+  typedef logic signed [30:0] whole_t;  // the integer part of a logit
+  localparam whole_t NoMaximum = {1'b1, 30'd0};
   /* verilator lint_on UNUSEDPARAM */
 
-  // A query's 16-bit probabilities for a tile of keys.
-  typedef struct packed {word_t high, low;} probabilities_t;
+  // A query's probabilities for a tile of keys.
+  typedef logic [Slice-1:0][15:0] probabilities_t;
+
+  // What a query carries from tile to tile.
+  typedef struct packed {
+    whole_t maximum;
+    logic signed [6:0] exponent;  // of the denominator, less the maximum: from -38 to 18
+    logic [22:0] denominator;
+  } query_state_t;
+
+  // The query that a stage of softmax has.
+  typedef struct packed {
+    logic valid;
+    logic [3:0] row;
+    logic [2:0] cycle;  // of its eight
+  } turn_t;
+
+  // A cycle's uses of the lent RAMs: one row's line, half a line of the first rows, and a state.
+  typedef struct packed {
+    logic valid;
+    logic [3:0] slot, row;
+    logic [2:0] line;
+  } line_access_t;
+
+  typedef struct packed {
+    logic [4:0] rows;
+    logic [3:0] slot;
+    logic [2:0] line;
+    logic half;
+  } pairs_access_t;
+
+  typedef struct packed {
+    logic valid, write;
+    logic [2:0] strip;
+    logic [3:0] row;
+  } state_access_t;
 
   // How a merge brings a row's running numerators and a tile's sums to one scale. It travels in
   // the place of a reciprocal.
@@ -27,17 +58,22 @@ package weft_attention_pkg;
     logic [5:0] tile_right;
   } rule_t;
 
-  // In each bank that is borrowed from the input buffer.
-  function automatic int scratch_words(int rows, int buffer_bytes);
-    return buffer_bytes / 64 >> index_bits(rows);
-  endfunction
-
+  // A slot takes 8 words of each lent RAM, and the states lie behind the slots. Any build has 128
+  // words, and these have 256 whatever their bus.
   function automatic int score_slots(int rows, int buffer_bytes);
-    return scratch_words(rows, buffer_bytes) < 64 ? scratch_words(rows, buffer_bytes) / 4 : 16;
+    return buffer_bytes >= (rows > 8 ? 65536 : 32768) ? 16 : 8;
   endfunction
 
-  function automatic logic [MaxSide-1:0] first_rows(logic [4:0] count);
-    return MaxSide'(~(17'h1ffff << count));
+  // Whether the mask buffer can be filled while it is read.
+  /* verilator lint_off UNUSEDSIGNAL */  // one field
+  function automatic logic mask_has_halves(descriptor_t job, int rows);
+    return job.block_queries <= 8'(BlockStrips / 2 * rows);
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // The keys of a tile that a query sees, if it lies `offset` behind the query of `keys`.
+  function automatic lanes_t causal_keys(key_range_t keys, logic signed [8:0] offset);
+    return lanes_within(-18'(offset), 18'(keys.first), 18'(keys.bound));
   endfunction
 
   // To the loader and the storer, attention is matmuls of dense matrices with an int8 result.

@@ -40,23 +40,59 @@ module weft_attention_walker
   logic [2:0] unloaded_q;  // masks and summaries
   logic [15:0] summaries_q;  // loaded in this pass; the last is in `live_q`
   logic [31:0] live_q;
-  logic first_q, new_queries_q, spills, acts, loads_mask, own_masks;
+  logic first_q, new_queries_q, spills, acts, loads_mask, own_masks, last_replay;
 
   // These follow the registers above within two cycles. `replayed_q` takes three for a new block of
   // queries, whose first step does not use it.
   logic [7:0] heads_q, positions_q, queries_q, replayed_q;  // positions: queries of each head
-  logic [31:0] mask_step_q;
+  logic [31:0] tile_row_q;  // of K or of V
   logic [5:0] keys_q, dead_tiles_q;
   logic [19:0] first_tile_q, end_tile_q;
   logic signed [25:0] seen_q;  // keys that the block's first query sees under a causal mask
-  logic last_queries_q, last_member_q, last_head_q;
+  logic last_queries_q, last_member_q, last_head_q, past_end_q;
+
+  // One multiplier gives each step one product. Only a mask's row has more than nine bits, and
+  // takes all three cycles.
+  logic [31:0] multiplicand, product;
+  logic [22:0] upper_product_q;
+  logic [26:0] mask_row;
+  logic [8:0] digit;
+  logic [31:0] kept_q;  // from NextTile: where the tile's scores lie, or at the end the next mask
 
   assign valid_o = block_o.queues != '0;
   assign spills = job_i.three_passes && job_i.spill_scores;
-  assign next_mask = mask_offset_q + mask_step_q;
+  assign next_mask = mask_offset_q + kept_q;
   assign own_masks = job_i.heads_per_mask == 24'd1;
   assign loads_mask = step_q == LoadSummary || step_q == LoadMask;
-  assign tile_work = pass_q <= SoftmaxMaximum ? MultiplyKeys : Replay;
+  assign tile_work = pass_q <= SoftmaxMaximum ? MultiplyKeys
+      : pass_q == SoftmaxSum ? Replay : MultiplyValues;
+  assign last_replay = 8'(strip_query_q) + replayed_q == queries_q;
+  assign mask_row = 27'(20'(step_q == LoadSummary ? end_tile_q + (tile_q >> 5) : tile_q));
+  assign product = {upper_product_q, 9'd0} + multiplicand * 32'(digit);
+
+  always_comb begin
+    case (step_q)
+      BeginPass, Divide: begin
+        multiplicand = query_row_q;
+        digit = step_q == Divide ? job_i.value_size
+            : 9'(stored_length(job_i.input_format, 24'(job_i.key_size)));
+      end
+      LoadSummary, LoadMask: begin
+        multiplicand = job_i.mask_has_one_query ? 32'd1 : 32'(job_i.queries);
+        digit = settling_q == 2'd3 ? mask_row[26:18]
+            : settling_q[1] ? mask_row[17:9] : mask_row[8:0];
+      end
+      MultiplyKeys, MultiplyValues: begin
+        multiplicand = tile_row_q;
+        digit = step_q == MultiplyValues ? job_i.value_size
+            : 9'(stored_length(job_i.weight_format, 24'(job_i.key_size)));
+      end
+      default: begin
+        multiplicand = past_end_q ? job_i.mask_stride : 32'(tile_q);
+        digit = !past_end_q ? 9'(job_i.block_queries) : own_masks ? 9'(heads_q) : 9'd1;
+      end
+    endcase
+  end
 
   always_comb begin
     case (step_q)
@@ -72,7 +108,14 @@ module weft_attention_walker
     tile_of = key < 0 ? '0 : 20'(key >> 5);
   endfunction
 
+  function automatic logic signed [7:0] near_tile(input logic signed [26:0] key);
+    near_tile = key < -128 ? -8'sd128 : key > 32 ? 8'sd32 : 8'(key);
+  endfunction
+
   always_ff @(posedge clk_i) begin
+    if (clear_i || acts) upper_product_q <= '0;
+    else if (loads_mask && settling_q[1]) upper_product_q <= product[22:0];
+
     if (!clear_i && settling_q[1]) begin : measure
       logic [23:0] heads_left, queries_left, keys_left;
       logic [7:0] strips_left;
@@ -87,7 +130,8 @@ module weft_attention_walker
       heads_q <= heads_left < 24'(job_i.block_heads) ? 8'(heads_left) : job_i.block_heads;
       if (job_i.block_heads == '0) heads_q <= 8'd1;
       queries_q <= heads_q * positions_q;
-      mask_step_q <= job_i.mask_stride * (own_masks ? 32'(heads_q) : 32'd1);
+      tile_row_q <= (step_q == MultiplyValues ? value_row_q : key_row_q) + 32'({tile_q, 5'd0});
+      past_end_q <= tile_q >= end_tile_q;
       replayed_q <= spills && strips_left > 8'(Rows) ? 8'(Rows) : strips_left;
       keys_q <= keys_left < 24'd32 ? 6'(keys_left) : 6'd32;
       ahead = {1'b1, live_q} >> tile_q[4:0];
@@ -112,21 +156,20 @@ module weft_attention_walker
       logic values;
       logic [8:0] head_size;
       logic [31:0] score_offset;
-      logic [19:0] mask_row;
-      mask_row = step_q == LoadSummary ? end_tile_q + (tile_q >> 5) : tile_q;
+      logic signed [26:0] seen;
       values = step_q == MultiplyValues;
       head_size = values ? job_i.value_size : job_i.key_size;
-      score_offset = (32'(tile_q) * 32'(job_i.block_queries) + 32'(strip_query_q)) << 7;
+      score_offset = (kept_q + 32'(strip_query_q)) << 7;
+      seen = 27'(seen_q) - 27'({tile_q, 5'd0});
+      if (step_q == NextTile) kept_q <= product;
 
       block_o.load <= '0;
-      block_o.load.input_source <=
-          query_row_q * stored_length(job_i.input_format, 24'(job_i.key_size));
+      block_o.load.input_source <= step_q == BeginPass ? product : block_o.load.input_source;
       block_o.load.images <= 16'd1;
       block_o.load.lines <= 16'(queries_q);
       block_o.load.pixels <= 16'd1;
       block_o.load.input_channels <= 16'(job_i.key_size);
-      block_o.load.weight_source <= ((values ? value_row_q : key_row_q) + 32'({tile_q, 5'd0}))
-          * (values ? 32'(head_size) : stored_length(job_i.weight_format, 24'(head_size)));
+      block_o.load.weight_source <= product;
       block_o.load.filters <= values ? head_size : 9'(keys_q);
       block_o.load.filter_lines <= 16'd1;
       block_o.load.taps <= 16'd1;
@@ -164,18 +207,26 @@ module weft_attention_walker
       block_o.softmax.first_strip <= strip_q;
       block_o.softmax.queries <= step_q == Replay ? replayed_q : queries_q;
       block_o.softmax.keys <= keys_q;
-      block_o.softmax.causal_end <= seen_q - 26'({tile_q, 5'd0});
+      block_o.softmax.causal <= '{-8'sd128, 8'sd32};
+      if (job_i.mask == MaskCausal) begin
+        block_o.softmax.causal.bound <= near_tile(seen);
+        if (job_i.window != '0) block_o.softmax.causal.first <= near_tile(seen - 27'(job_i.window));
+      end
+      // A mask that fills its buffer is kept until its tile's last job ends.
+      block_o.softmax.takes_mask <= job_i.mask == MaskTensor && !mask_has_halves(job_i, Rows)
+          && (step_q == MultiplyKeys || (step_q == Replay && last_replay));
 
       case (step_q)
         LoadSummary, LoadMask: begin
           block_o.queues <= '{load: 1'b1, softmax: 1'b1, default: 1'b0};
           block_o.load.targets <= 8'd1 << TargetMask;
-          block_o.load.weight_source <= mask_offset_q + ((job_i.mask_has_one_query ? 32'(mask_row)
-              : 32'(mask_row) * 32'(job_i.queries) + 32'(query_q)) << 2);
-          block_o.load.filters <= job_i.mask_has_one_query ? 9'd1 : 9'(heads_q);
+          block_o.load.weight_source <=
+              mask_offset_q + ((product + (job_i.mask_has_one_query ? '0 : 32'(query_q))) << 2);
+          block_o.load.filters <= job_i.mask_has_one_query && !own_masks ? 9'd1 : 9'(heads_q);
           block_o.load.weight_channels <=
               job_i.mask_has_one_query ? 16'd4 : 16'({positions_q, 2'd0});
-          block_o.softmax.op <= SoftmaxTakeMask;
+          block_o.softmax.op <= SoftmaxAwaitMask;
+          block_o.softmax.takes_mask <= step_q == LoadSummary || mask_has_halves(job_i, Rows);
         end
         MultiplyKeys: begin
           block_o.queues <= '{write: spills, default: 1'b1};
@@ -203,7 +254,7 @@ module weft_attention_walker
           block_o.drain.kind <= DrainDivide;
           block_o.drain.stores <= 1'b1;
           block_o.write.last <= last_queries_q && last_member_q && last_head_q;
-          block_o.write.address <= job_i.output_address + query_row_q * 32'(job_i.value_size);
+          block_o.write.address <= job_i.output_address + product;
           block_o.write.bytes <= 10'(job_i.value_size);
           block_o.softmax.op <= SoftmaxReciprocal;
         end
@@ -249,7 +300,7 @@ module weft_attention_walker
             step_q <= NextTile;
           end
           NextTile: begin
-            if (tile_q >= end_tile_q) begin
+            if (past_end_q) begin
               step_q <= pass_q == SoftmaxMaximum || pass_q == SoftmaxSum
                   ? Fence : Divide;
             end else if (job_i.mask != MaskTensor) step_q <= tile_work;
@@ -271,14 +322,17 @@ module weft_attention_walker
           Replay: begin
             strip_q <= strip_q + 1'b1;
             strip_query_q <= strip_query_q + 7'(Rows);
-            if (8'(strip_query_q) + replayed_q == queries_q) begin
+            if (last_replay) begin
               strip_q <= '0;
               strip_query_q <= '0;
-              step_q <= MultiplyValues;
-              ends_tile = pass_q == SoftmaxSum;
+              ends_tile = 1'b1;
             end
           end
-          MultiplyValues: ends_tile = 1'b1;
+          // Softmax cannot go past one strip until the array has the block that takes it.
+          MultiplyValues: begin
+            step_q <= Replay;
+            ends_tile = pass_q == SoftmaxOnline;
+          end
           Fence: begin
             pass_q <= pass_q == SoftmaxMaximum ? SoftmaxSum : SoftmaxWeigh;
             step_q <= BeginPass;

@@ -128,7 +128,8 @@ module weft_box_walker
           end else begin
             target_q <= TargetMask;
             strides_q[2] <= job_i.heads_per_mask == 24'd1 ? job_i.mask_stride : '0;
-            pitches_q[2] <= block_i.weight_channels;
+            pitches_q[2] <=
+                job_i.mask_has_one_query ? 16'(ShortLineBytes) : block_i.weight_channels;
           end
         end
       end

@@ -77,18 +77,22 @@ typedef enum logic [2:0] {
   SoftmaxSum,
   SoftmaxWeigh,
   SoftmaxReciprocal,
-  SoftmaxTakeMask
+  SoftmaxAwaitMask
 } softmax_op_e;
+
+// Keys from `first` to below `bound`, counted from a tile's first, and kept from -128 to 32.
+typedef struct packed {logic signed [7:0] first, bound;} key_range_t;
 
 // For the softmax unit.
 typedef struct packed {
   softmax_op_e op;
   logic first;  // tile of keys in this pass
   logic releases;  // no later pass needs the scores
+  logic takes_mask;  // as it ends, which lets the loader bring the next
   logic [2:0] first_strip;  // within the block of queries
   logic [7:0] queries;
   logic [5:0] keys;
-  logic [25:0] causal_end;  // signed: keys of this tile that the block's query 0 sees
+  key_range_t causal;  // those that the block's first query sees, but for a tensor mask
 } softmax_block_t;
 
 typedef struct packed {logic softmax, write, drain, tile, load;} queues_t;

@@ -74,3 +74,14 @@ typedef struct packed {
   logic [MaxSide-1:0] write_rows;
   logic [7:0] write_word;
 } scratch_t;
+
+// Attention borrows some of the input buffer's RAMs. This is a cycle's use of one.
+typedef struct packed {
+  logic enable, write;
+  logic [7:0] address;
+  logic [63:0] data;
+} lent_t;
+
+function automatic int lent_rams(int rows);
+  return rows > 4 ? 2 << $clog2(rows) : 8;
+endfunction

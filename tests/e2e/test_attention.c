@@ -87,9 +87,10 @@ START_TEST(a_masked_tile_is_neither_fetched_nor_computed) {
 END_TEST
 
 START_TEST(grouped_heads_fetch_their_keys_once_under_any_mask) {
-    static const char *const names[] = {"causal",       "window",  "shared",
-                                        "per-sequence", "padding", "per-head-decoding"};
-    assert_passes_in_both_cascades("tests/workloads/attention-grouped.yaml --array 2x4", 7);
+    static const char *const names[] = {"causal",          "window",  "shared",
+                                        "per-sequence",    "padding", "per-head-decoding",
+                                        "per-head-padding"};
+    assert_passes_in_both_cascades("tests/workloads/attention-grouped.yaml --array 2x4", 8);
     json_t *report = e2e_run(0, "tests/workloads/attention-grouped.yaml --model golden");
     const double keys_and_values = 2 * 2 * 130 * (16 + 16);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -127,7 +128,7 @@ END_TEST
 START_TEST(a_result_past_the_bound_fails) {
     e2e_shell(
         0, "cp -r rtl $T && sed -i \"s/{2'b01, gain_fraction_i,/{2'b01, 8'd16 ^ gain_fraction_i,/\""
-           " $T/rtl/attention/weft_softmax_lane.sv");
+           " $T/rtl/attention/weft_reciprocal.sv");
     json_t *report = e2e_run(1, "tests/workloads/attention-shapes.yaml --layer largest-heads"
                                 " --array 1x1 --model rtl --rtl $T/rtl");
     assert_contains(text_at(report, "layers.0.mismatch.message"), "in double precision");

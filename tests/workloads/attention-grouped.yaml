@@ -12,6 +12,7 @@ layers:
   - {<<: *causal, name: per-sequence, mask: {shape: [2, 1, 3, 130], density: 0.5}}
   - {<<: *causal, name: padding, mask: {shape: [2, 1, 1, 130], density: 0.5}}
   - {<<: *causal, name: per-head, mask: {shape: [1, 8, 3, 130], density: 0.01}}
+  - {<<: *causal, name: per-head-padding, mask: {shape: [2, 8, 1, 130], density: 0.5}}
   - <<: *causal
     name: per-head-decoding
     q: {shape: [2, 8, 1, 16], scale: 0.02}

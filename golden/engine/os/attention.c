@@ -40,6 +40,5 @@ void weft_os_read_probabilities(const weft_os *os, weft_os_fetch *fetch) {
         for (int key = 0; key < WEFT_KEY_TILE; key++) {
             fetch->views[row].nonzero |= (uint32_t)(values[key] != 0) << key;
         }
-        weft_count(os->job, WEFT_COUNTER_BUFFER_BYTES_READ, WEFT_KEY_TILE * sizeof *values);
     }
 }

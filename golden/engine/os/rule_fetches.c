@@ -75,6 +75,7 @@ static bool take_probabilities(weft_os *os, weft_os_fetch *fetch) {
     if (!weft_wait(&cycle, &os->ports.probabilities->ready, os->strips_taken, 0)) {
         return false;
     }
+    weft_record(&os->ports.probabilities->taken, cycle);
     os->strips_taken++;
     fetch->loaded = weft_greatest(fetch->loaded, cycle + 1);
     os->untaken_probabilities = false;

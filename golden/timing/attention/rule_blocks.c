@@ -35,6 +35,8 @@ static weft_block block_of_step(const weft_attention_walker *walker) {
                         .filters = d->value_size};
     weft_attention_place *at = &block.place;
     bool *enters = block.enters;
+    const bool keeps_mask =
+        d->mask == WEFT_MASK_TENSOR && !weft_mask_has_halves(d, walker->job->array);
     at->keys = weft_least(WEFT_KEY_TILE, d->keys - at->tile * WEFT_KEY_TILE);
     at->queries = block.pixels;
     switch (walker->step) {
@@ -45,7 +47,8 @@ static weft_block block_of_step(const weft_attention_walker *walker) {
                 weft_divide_up(d->keys, WEFT_KEY_TILE) + walker->summaries; // its row of the image
         }
         enters[WEFT_QUEUE_LOAD] = enters[WEFT_QUEUE_SOFTMAX] = block.loads[WEFT_TARGET_MASK] = true;
-        at->op = WEFT_SOFTMAX_TAKE_MASK;
+        at->op = WEFT_SOFTMAX_AWAIT_MASK;
+        at->takes_mask = walker->step == WEFT_STEP_LOAD_SUMMARY || !keeps_mask;
         break;
     case WEFT_STEP_MULTIPLY_KEYS:
         enters[WEFT_QUEUE_LOAD] = enters[WEFT_QUEUE_TILE] = enters[WEFT_QUEUE_DRAIN] = true;
@@ -54,6 +57,7 @@ static weft_block block_of_step(const weft_attention_walker *walker) {
         block.loads[WEFT_TARGET_INPUT] = !walker->queries_loaded;
         block.kind = WEFT_DRAIN_SCORES;
         block.filters = at->keys;
+        at->takes_mask = keeps_mask;
         break;
     case WEFT_STEP_REPLAY:
         enters[WEFT_QUEUE_SOFTMAX] = true;
@@ -61,6 +65,7 @@ static weft_block block_of_step(const weft_attention_walker *walker) {
             enters[WEFT_QUEUE_LOAD] = block.loads[WEFT_TARGET_SCORES] = true;
             at->queries = weft_least(walker->job->array.rows, block.pixels - at->first_query);
         }
+        at->takes_mask = keeps_mask && at->first_query + at->queries == block.pixels;
         break;
     case WEFT_STEP_MULTIPLY_VALUES:
         enters[WEFT_QUEUE_LOAD] = enters[WEFT_QUEUE_TILE] = enters[WEFT_QUEUE_DRAIN] = true;
@@ -103,8 +108,9 @@ static weft_attention_step find_live_tile(weft_attention_walker *walker, int64_t
 static weft_attention_step next_step(weft_attention_walker *walker, const weft_block *block) {
     const weft_descriptor *d = walker->job->descriptor;
     weft_attention_place *at = &walker->place;
-    const weft_attention_step work =
-        at->op <= WEFT_SOFTMAX_MAXIMUM ? WEFT_STEP_MULTIPLY_KEYS : WEFT_STEP_REPLAY;
+    const weft_attention_step work = at->op <= WEFT_SOFTMAX_MAXIMUM ? WEFT_STEP_MULTIPLY_KEYS
+                                     : at->op == WEFT_SOFTMAX_SUM   ? WEFT_STEP_REPLAY
+                                                                    : WEFT_STEP_MULTIPLY_VALUES;
     int64_t first_tile = 0;
     int64_t tiles_end = 0;
     find_tiles(d, at, &first_tile, &tiles_end);
@@ -135,12 +141,9 @@ static weft_attention_step next_step(weft_attention_walker *walker, const weft_b
         return at->op == WEFT_SOFTMAX_MAXIMUM ? end_tile(at) : WEFT_STEP_MULTIPLY_VALUES;
     case WEFT_STEP_REPLAY:
         at->first_query = (at->first_query + block->place.queries) % block->pixels;
-        if (at->first_query != 0) {
-            return WEFT_STEP_REPLAY;
-        }
-        return at->op == WEFT_SOFTMAX_SUM ? end_tile(at) : WEFT_STEP_MULTIPLY_VALUES;
+        return at->first_query != 0 ? WEFT_STEP_REPLAY : end_tile(at);
     case WEFT_STEP_MULTIPLY_VALUES:
-        return end_tile(at);
+        return at->op == WEFT_SOFTMAX_ONLINE ? end_tile(at) : WEFT_STEP_REPLAY;
     case WEFT_STEP_FENCE:
         at->op++;
         return WEFT_STEP_BEGIN_PASS;

@@ -3,37 +3,46 @@
 
 #include "golden/timing/attention/units.h"
 
-enum { SLOT_BYTES = 4 * WEFT_KEY_TILE, PROBABILITY_BYTES = 2 * WEFT_KEY_TILE };
-
-static int64_t job_cycles(weft_softmax_op op) {
-    return op == WEFT_SOFTMAX_MAXIMUM      ? WEFT_SOFTMAX_MAXIMUM_CYCLES
-           : op == WEFT_SOFTMAX_RECIPROCAL ? WEFT_SOFTMAX_RECIPROCAL_CYCLES
-                                           : WEFT_SOFTMAX_EXPONENTIAL_CYCLES;
-}
+enum { WORD_BYTES = 8, LINE_KEYS = 4 }; // a word of a lent RAM holds two scores, or a state
 
 static bool weighs(weft_softmax_op op) {
     return op == WEFT_SOFTMAX_ONLINE || op == WEFT_SOFTMAX_WEIGH;
 }
 
 static void tell_probabilities(const weft_softmax_unit *softmax, const weft_probabilities *tile,
-                               int row, int64_t start) {
+                               int row, int64_t turn) {
     for (int key = 0; softmax->job->events && key < WEFT_KEY_TILE; key++) {
         if (tile->values[key] != 0) {
-            weft_tell(softmax->job, start + WEFT_SOFTMAX_PROBABILITY_CYCLES + key,
-                      WEFT_EVENT_PROBABILITY, row, key, tile->values[key]);
+            weft_tell(softmax->job, turn + WEFT_SOFTMAX_PROBABILITY_CYCLES, WEFT_EVENT_PROBABILITY,
+                      row, key, tile->values[key]);
         }
     }
+}
+
+// The first job to read a query's scores also counts the drain's writes of them.
+static void count_words(const weft_context *job, const weft_attention_place *at, uint32_t allowed) {
+    int64_t lines = 0;
+    for (; allowed != 0; allowed >>= LINE_KEYS) {
+        lines += allowed % (1 << LINE_KEYS) != 0;
+    }
+    const int64_t drained = at->op <= WEFT_SOFTMAX_MAXIMUM ? weft_divide_up(at->keys, 2) : 0;
+    weft_count(job, WEFT_COUNTER_BUFFER_BYTES_READ, 2 * lines * WORD_BYTES);
+    weft_count(job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
+               (drained + (at->op != WEFT_SOFTMAX_WEIGH)) * WORD_BYTES);
 }
 
 static void run_row(weft_softmax_unit *softmax, const weft_attention_place *at, int row,
                     int64_t start) {
     const int64_t query = at->first_query + softmax->query + row;
-    const int64_t finish = start + job_cycles(at->op);
+    const int64_t turn = start + (int64_t)row * WEFT_SOFTMAX_QUERY_CYCLES;
+    const int64_t finish = turn + WEFT_SOFTMAX_QUERY_CYCLES + WEFT_SOFTMAX_TAIL_CYCLES;
     weft_running *running = &softmax->running[query];
     weft_factors *factors =
         &softmax->factor_values[softmax->factors->ready.count % WEFT_KEPT_STRIPS][row];
     if (at->first && at->op != WEFT_SOFTMAX_SUM && at->op != WEFT_SOFTMAX_WEIGH) {
         *running = (weft_running){0};
+    } else {
+        weft_count(softmax->job, WEFT_COUNTER_BUFFER_BYTES_READ, WORD_BYTES);
     }
     if (at->op == WEFT_SOFTMAX_RECIPROCAL) {
         factors->reciprocal =
@@ -44,7 +53,7 @@ static void run_row(weft_softmax_unit *softmax, const weft_attention_place *at, 
 
     const weft_scores scores = weft_score_keys(softmax->job, &softmax->keys, at, query);
     weft_softmax_track_maximum(softmax->constants, &scores, running);
-    weft_count(softmax->job, WEFT_COUNTER_BUFFER_BYTES_READ, SLOT_BYTES);
+    count_words(softmax->job, at, scores.allowed);
     if (at->op == WEFT_SOFTMAX_MAXIMUM) {
         return;
     }
@@ -52,8 +61,7 @@ static void run_row(weft_softmax_unit *softmax, const weft_attention_place *at, 
     const weft_probabilities tile = weft_softmax_exponentiate(softmax->constants, &scores, running);
     const weft_merge merge = at->op == WEFT_SOFTMAX_WEIGH ? weft_softmax_place(&tile, running)
                                                           : weft_softmax_add(&tile, running);
-    weft_count(softmax->job, WEFT_COUNTER_BUFFER_BYTES_READ, SLOT_BYTES);
-    tell_probabilities(softmax, &tile, row, start);
+    tell_probabilities(softmax, &tile, row, turn);
     if (at->op != WEFT_SOFTMAX_WEIGH) {
         weft_tell(softmax->job, finish, WEFT_EVENT_DENOMINATOR, row, 0, running->denominator);
     }
@@ -62,7 +70,6 @@ static void run_row(weft_softmax_unit *softmax, const weft_attention_place *at, 
         memcpy(softmax->probabilities
                    ->values[softmax->probabilities->ready.count % WEFT_KEPT_STRIPS][row],
                tile.values, sizeof tile.values);
-        weft_count(softmax->job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN, PROBABILITY_BYTES);
     }
 }
 
@@ -72,13 +79,16 @@ static bool run_strip(weft_softmax_unit *softmax, const weft_attention_place *at
     const bool makes_factors = weighs(at->op) || !needs_scores;
     const int64_t slot = at->first && softmax->query == 0 ? released->count : softmax->next_slot;
     if ((needs_scores && !weft_wait(&start, &softmax->scores->filled, slot, 0)) ||
+        (weighs(at->op) && !weft_wait(&start, &softmax->probabilities->taken,
+                                      softmax->probabilities->ready.count - 1, 1)) ||
         (makes_factors && !weft_wait(&start, &softmax->factors->released,
-                                     softmax->factors->ready.count - WEFT_BLOCK_STRIPS, 1))) {
+                                     softmax->factors->ready.count - WEFT_FACTOR_STRIPS, 1))) {
         return false;
     }
+    start += start % 2;
 
-    const int64_t finish = start + job_cycles(at->op);
     const int64_t rows = weft_least(softmax->job->array.rows, at->queries - softmax->query);
+    const int64_t finish = start + rows * WEFT_SOFTMAX_QUERY_CYCLES + WEFT_SOFTMAX_TAIL_CYCLES;
     weft_tell(softmax->job, start, WEFT_EVENT_SOFTMAX, 0,
               (at->first_query + softmax->query) / softmax->job->array.rows, at->op);
     for (int row = 0; row < rows; row++) {
@@ -107,8 +117,8 @@ bool weft_run_softmax(weft_softmax_unit *softmax) {
     if (!block) {
         return false;
     }
-    if (block->place.op == WEFT_SOFTMAX_TAKE_MASK) {
-        if (!weft_take(softmax->masks, &cycle)) {
+    if (block->place.op == WEFT_SOFTMAX_AWAIT_MASK) {
+        if (!weft_wait(&cycle, &softmax->masks->filled, softmax->masks->taken.count, 0)) {
             return false;
         }
         softmax->free = cycle + 1;
@@ -116,6 +126,9 @@ bool weft_run_softmax(weft_softmax_unit *softmax) {
         return false;
     }
     if (softmax->query == 0) {
+        if (block->place.takes_mask) {
+            weft_record(&softmax->masks->taken, softmax->free - 1);
+        }
         weft_pop(softmax->blocks, softmax->free - 1);
     }
     return true;

@@ -32,9 +32,7 @@ static void count_strip(const weft_storer *storer, const weft_block *block) {
                    rows * weft_beats_for(job, bytes) * job->array.bus_bytes);
     }
     if (block->kind == WEFT_DRAIN_SCORES) {
-        weft_count(job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
-                   rows * weft_divide_up(block->filters, SUMS_IN_WORD) * WEFT_SLICE);
-        return;
+        return; // softmax counts them
     }
     const int64_t partial = block->filters * storer->geometry.strip_pixels * SUM_BYTES;
     weft_count(job, WEFT_COUNTER_BUFFER_BYTES_READ,
@@ -50,7 +48,7 @@ static void finish_strip(weft_storer *storer, const weft_block *block, int64_t c
         storer->was_long = is_long(storer, block);
     }
     if (block->kind == WEFT_DRAIN_SCORES) {
-        weft_record(&storer->scores->filled, cycle + WEFT_WRITE_BACK_CYCLES);
+        weft_record(&storer->scores->filled, cycle + WEFT_SCORE_CYCLES);
     } else if (block->kind == WEFT_DRAIN_MERGE || block->kind == WEFT_DRAIN_DIVIDE) {
         weft_record(&storer->factors->released, cycle + WEFT_WRITE_BACK_CYCLES);
         storer->written_back = cycle + WEFT_WRITE_BACK_CYCLES;
@@ -66,6 +64,12 @@ static void finish_strip(weft_storer *storer, const weft_block *block, int64_t c
     }
 }
 
+// A strip of scores also leaves a cycle after the last, in which that one's odd key is written.
+static bool wait_for_slot(const weft_buffer *scores, int64_t *cycle) {
+    return weft_wait(cycle, &scores->filled, scores->filled.count - 1, 2 - WEFT_SCORE_CYCLES) &&
+           weft_wait_for_room(scores, cycle);
+}
+
 static bool wait_for_tile(const weft_storer *storer, const weft_block *block, int64_t *cycle) {
     const int64_t strips = storer->was_long || is_long(storer, block) ? 1 : 2; // fit at once
     *cycle = weft_greatest(*cycle, storer->written_back + 1);
@@ -74,7 +78,7 @@ static bool wait_for_tile(const weft_storer *storer, const weft_block *block, in
                 : weft_wait(cycle, &storer->sums->summed, storer->sums->started.count, 1)) &&
            (!block->enters[WEFT_QUEUE_WRITE] ||
             weft_wait(cycle, &storer->strip_packed, storer->strip_ready.count - strips, 1)) &&
-           (block->kind != WEFT_DRAIN_SCORES || weft_wait_for_room(storer->scores, cycle));
+           (block->kind != WEFT_DRAIN_SCORES || wait_for_slot(storer->scores, cycle));
 }
 
 bool weft_drain_tile(weft_storer *storer) {

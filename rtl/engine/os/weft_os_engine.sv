@@ -53,9 +53,13 @@ module weft_os_engine
   word_t [Rows-1:0] row_even_words, row_odd_words;
   word_t [Columns-1:0] column_even_words, column_odd_words;
   lanes_t [Rows-1:0] allowed;
-  probabilities_t [Rows-1:0] probabilities;
-  scratch_t score_port;
-  word_t [Rows-1:0] unused_even_words, scores_stored, scores_to_store;
+  lanes_t [Rows-1:0] weighed, weighed_q;
+  logic [Rows-1:0][Columns-1:0] allowed_pairs;
+  probabilities_t [Rows-1:0] probabilities, new_probabilities, probabilities_q;
+  word_t [Rows-1:0] unused_even_words, unused_odd_words;
+  lent_t [lent_rams(Rows)-1:0] lent;
+  logic [lent_rams(Rows)-1:0][63:0] lent_words;
+  logic fetched_q, fetched_values_q, closes_q;
   tally_t tally;
   amount_t operand_bytes;
   traffic_t attention_traffic;
@@ -96,9 +100,9 @@ module weft_os_engine
       .even_scratch_i('0),
       .even_scratch_words_i('0),
       .even_scratch_words_o(unused_even_words),
-      .odd_scratch_i(score_port),
-      .odd_scratch_words_i(scores_to_store),
-      .odd_scratch_words_o(scores_stored),
+      .odd_scratch_i('0),
+      .odd_scratch_words_i('0),
+      .odd_scratch_words_o(unused_odd_words),
       .*
   );
 
@@ -125,6 +129,32 @@ module weft_os_engine
       .*
   );
 
+  // The array reads a strip's probabilities for each of its tiles.
+  always_ff @(posedge clk_i) begin
+    fetched_q <= issue.fetched && !clear_i;
+    fetched_values_q <= issue.probabilities;
+    closes_q <= issue.closes;
+    for (int row = 0; row < Rows; row++) begin
+      if (read_probabilities[row]) probabilities[row] <= probabilities_q[row];
+      if (fetched_q) allowed[row] <= fetched_values_q ? weighed_q[row] : 32'(allowed_pairs[row]);
+    end
+    if (take.probabilities) begin
+      probabilities_q <= new_probabilities;
+      weighed_q <= weighed;
+    end
+  end
+
+  for (genvar ram = 0; ram < lent_rams(Rows); ram++) begin : g_lent
+    weft_single_port_ram #(64, 256) u_ram (
+        .clk_i,
+        .write_i(lent[ram].enable && lent[ram].write),
+        .read_i(lent[ram].enable && !lent[ram].write),
+        .address_i(lent[ram].address),
+        .write_data_i(lent[ram].data),
+        .read_data_o(lent_words[ram])
+    );
+  end
+
   weft_attention #(
       .Rows(Rows),
       .Columns(Columns),
@@ -135,16 +165,17 @@ module weft_os_engine
       .reply_o(attention_o),
       .take_mask_o(take_mask),
       .sums_i(sums_o[0]),
-      .issue_i(issue),
-      .take_i(take),
+      .wants_values_i(issue.probabilities),
       .holds_keys_o(holds_keys),
-      .allowed_o(allowed),
+      .take_weights_i(take.weights),
+      .tile_ends_i(fetched_q && closes_q && !fetched_values_q),
+      .allowed_o(allowed_pairs),
       .has_probabilities_o(has_probabilities),
-      .read_probabilities_i(read_probabilities),
-      .probabilities_o(probabilities),
-      .score_port_o(score_port),
-      .score_words_i(scores_stored),
-      .score_words_o(scores_to_store),
+      .take_probabilities_i(take.probabilities),
+      .probabilities_o(new_probabilities),
+      .weighed_o(weighed),
+      .lent_o(lent),
+      .lent_words_i(lent_words),
       .traffic_o(attention_traffic),
       .*
   );

@@ -53,10 +53,14 @@ module weft_window_queue
   assign to = Window * 32'(slot_i) + (Window > Slice ? Lanes * 32'(arriving_i.part) : '0);
   assign continues = Window > Slice && arriving_i.part != '0;
 
+  function automatic word_t bytes_of(input int high);
+    for (int key = 0; key < Slice; key++) bytes_of[8*key+:8] = probabilities_i[key][8*high+:8];
+  endfunction
+
   if (Wide) begin : g_wide
     always_ff @(posedge clk_i) begin
       if (arriving_i.fetched && wide)
-          high_bytes_o[to+:Lanes] <= probabilities_i.high[8*from+:8*Lanes];
+          high_bytes_o[to+:Lanes] <= (8 * Lanes)'(bytes_of(1) >> 8 * from);
     end
   end else begin : g_narrow
     assign high_bytes_o = '0;
@@ -73,8 +77,8 @@ module weft_window_queue
         part = window[32*quad+:32] & lane_bits(lanes_2_q[4*quad+:4]);
         window[32*quad+:32] = part;
         if (wide && cover_2_q[0]) begin
-          window[32*quad+:32] = probabilities_i.low[32*quad+:32];
-          part = probabilities_i.low[32*quad+:32] | probabilities_i.high[32*quad+:32];
+          window[32*quad+:32] = 32'(bytes_of(0) >> 32 * quad);
+          part = 32'((bytes_of(0) | bytes_of(1)) >> 32 * quad);
         end
         nonzero[4*quad+:4] = {|part[31:24], |part[23:16], |part[15:8], |part[7:0]};
       end
