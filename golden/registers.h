@@ -12,7 +12,7 @@ enum {
     WEFT_MAX_WINDOW = 128, // The greatest `IntersectWindow`
     WEFT_BUS_BYTES = 16, // The default `BusBytes`: bytes in an AXI beat
     WEFT_MIN_BUS_BYTES = 4, // The least `BusBytes`
-    WEFT_MAX_BUS_BYTES = 32, // The greatest `BusBytes`
+    WEFT_MAX_BUS_BYTES = 64, // The greatest `BusBytes`
     WEFT_BURST_BEATS = 16, // A burst never crosses a multiple of this many beats
     WEFT_BUFFER_BYTES = 32768, // The default `BufferBytes`: bytes in one half of the input buffer, and of the weight buffer
     WEFT_MIN_BUFFER_BYTES = 4096, // The least `BufferBytes`

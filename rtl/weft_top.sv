@@ -79,7 +79,7 @@ module weft_top #(
     $fatal(1, "BufferBytes must be a power of two from 4096 to 65536");
   end
   if (!is_power_of_two_within(BusBytes, MinBusBytes, MaxBusBytes)) begin : g_bad_bus
-    $fatal(1, "BusBytes must be 4, 8, 16 or 32");
+    $fatal(1, "BusBytes must be a power of two from 4 to 64");
   end
 
   localparam build_t Build = '{

@@ -15,7 +15,7 @@ from measure import Layer, bytes_moved, command_line, counters, print_table, run
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 WORKLOADS = TESTS / "workloads"
 RESNET_LAYERS = 7  # the first of shapes.yaml
-LARGE_BUILD = ["--array", "16x16", "--buffer-size", "65536", "--bus-width", "256"]
+LARGE_BUILD = ["--array", "16x16", "--buffer-size", "65536", "--bus-width", "512"]
 SHORT_SUMS = [384, 768]
 NETWORKS = ["resnet8", "kws", "vww", "person_detect"]
 MOST_AGAINST_RELEASE = 1.10

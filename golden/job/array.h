@@ -85,10 +85,10 @@ typedef struct {
 } weft_piece_limits;
 
 static inline weft_piece_limits weft_piece_limits_of(weft_array array) {
-    const int scale = array.bus_bytes > 16 ? array.bus_bytes / 16 : 1;
     const int lanes = weft_line_bytes(array);
-    const weft_piece_limits limits = {lanes, scale * WEFT_SLICE, lanes / WEFT_SLICE + 1,
-                                      scale * WEFT_ENTRIES};
+    const int values = array.bus_bytes <= 16 ? WEFT_SLICE : array.bus_bytes == 32 ? 64 : lanes;
+    const weft_piece_limits limits = {lanes, values, lanes / WEFT_SLICE + 1,
+                                      values / WEFT_SLICE * WEFT_ENTRIES};
     return limits;
 }
 

@@ -112,7 +112,8 @@ static void draw_other_sizes(weft_random *random, weft_options *options) {
     static const struct {
         int64_t window, depth, buffer;
         const char *bus;
-    } builds[] = {{4, 32, 4096, "32"}, {16, 1, 16384, "64"}, {128, 3, 65536, "256"}};
+    } builds[] = {
+        {4, 32, 4096, "32"}, {16, 1, 16384, "64"}, {64, 2, 8192, "256"}, {128, 3, 65536, "512"}};
     const int64_t build = weft_draw(random, 0, sizeof builds / sizeof *builds - 1);
     weft_error unused;
     options->array = (weft_array){.rows = 3, .columns = 2};

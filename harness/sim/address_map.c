@@ -87,7 +87,7 @@ void weft_address_map_read(const weft_address_map *map, uint32_t address, uint8_
 }
 
 bool weft_address_map_write(weft_address_map *map, uint32_t address, const uint8_t *beat,
-                            uint32_t strobes, weft_error *error) {
+                            uint64_t strobes, weft_error *error) {
     weft_region *output = &map->regions[WEFT_REGION_OUTPUT];
     weft_region *staging = &map->regions[WEFT_REGION_STAGING];
     weft_region *scratch = holds(staging, address) ? staging : &map->regions[WEFT_REGION_SCORES];

@@ -27,7 +27,7 @@ void weft_address_map_read(const weft_address_map *map, uint32_t address, uint8_
 // A byte outside the output and the scores, or one of the output that is written twice, is a
 // breach.
 bool weft_address_map_write(weft_address_map *map, uint32_t address, const uint8_t *beat,
-                            uint32_t strobes, weft_error *error);
+                            uint64_t strobes, weft_error *error);
 bool weft_address_map_check_complete(const weft_address_map *map, weft_error *error);
 
 #endif

@@ -218,7 +218,7 @@ static const option_row table[WEFT_OPTION_COUNT] = {
          "Each half of the input and of the weight buffer; a power of two, 4KiB to 64KiB"},
         FIELD(buffer_size), &size_type, .low = WEFT_MIN_BUFFER_BYTES, .high = WEFT_MAX_BUFFER_BYTES},
     [WEFT_OPTION_BUS_WIDTH] = {
-        {"bus-width", "BITS", "128", "Of the memory port's data: 32, 64, 128 or 256"},
+        {"bus-width", "BITS", "128", "Of the memory port's data: 32, 64, 128, 256 or 512"},
         FIELD(bus_width), &power_of_two_type,
         .low = CHAR_BIT * WEFT_MIN_BUS_BYTES, .high = CHAR_BIT * WEFT_MAX_BUS_BYTES},
     [WEFT_OPTION_BANDWIDTH] = {

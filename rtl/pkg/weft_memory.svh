@@ -37,7 +37,7 @@ endfunction
 
 // and the most that a piece holds: of values, of words or rle groups, and of csr records.
 function automatic int piece_values(int bus_bytes);
-  return bus_bytes <= 16 ? Slice : 2 * bus_bytes;
+  return bus_bytes <= 16 ? Slice : bus_bytes == 32 ? 64 : line_bytes(bus_bytes);
 endfunction
 
 function automatic int piece_headers(int bus_bytes);
@@ -45,7 +45,7 @@ function automatic int piece_headers(int bus_bytes);
 endfunction
 
 function automatic int piece_records(int bus_bytes);
-  return bus_bytes <= 16 ? Entries : Entries * bus_bytes / 16;
+  return Entries * piece_values(bus_bytes) / Slice;
 endfunction
 
 typedef logic [8:0] span_t;  // of bytes in front of the decoder, or of lanes in a line

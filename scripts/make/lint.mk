@@ -3,7 +3,7 @@ LINT_PACKAGES := clang-format clang-tidy shellcheck
 LINT_PYTHON := $(BUILD)/venv/lint/bin
 LINT_ARRAYS := 1x1 2x4 3x5 8x8 16x16
 LINT_SIZES := '-GIntersectWindow=4 -GIntersectDepth=1 -GBufferBytes=4096 -GBusBytes=4' \
-              '-GIntersectWindow=128 -GIntersectDepth=3 -GBufferBytes=65536 -GBusBytes=32'
+              '-GIntersectWindow=128 -GIntersectDepth=3 -GBufferBytes=65536 -GBusBytes=64'
 # For the shell: the values of weft_top's Dataflow.
 LINT_DATAFLOWS := $$($(LINT_PYTHON)/python scripts/dataflows.py)
 

@@ -21,7 +21,7 @@ FITTED = [
     "8x8",
     "2x2",
     "1x4 buffer-size=4096 bus-width=32",
-    "4x1 buffer-size=65536 bus-width=256 intersect-window=16 intersect-depth=4",
+    "4x1 buffer-size=65536 bus-width=512 intersect-window=16 intersect-depth=4",
     "4x4 buffer-size=8192 intersect-window=64 banks=8",
     "16x2",
     "2x16 buffer-size=16384",

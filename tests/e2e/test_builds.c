@@ -54,7 +54,7 @@ END_TEST
 
 START_TEST(the_bandwidth_follows_the_bus_unless_it_is_given) {
     ck_assert_int_eq(figure("sparse", "--bus-width 32", "options.bandwidth"), 4);
-    ck_assert_int_eq(figure("sparse", "--bus-width 256", "options.bandwidth"), 32);
+    ck_assert_int_eq(figure("sparse", "--bus-width 512", "options.bandwidth"), 64);
     ck_assert_int_eq(figure("sparse", "--bandwidth 16 --bus-width 256", "options.bandwidth"), 16);
     e2e_write("own.yaml", "options: {bandwidth: 20}\n"
                           "layers: [{name: x, op: matmul, a: [[1]], b: [[1]]}]\n");

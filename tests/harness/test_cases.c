@@ -52,7 +52,7 @@ START_TEST(only_long_runs_build_other_sizes) {
     for (int number = 0; number < MANY_CASES; number++)
         bus_widths[number >= CI_CASES] |= weft_draw_case(&no_pins, number).options.bus_width;
     ck_assert_int_eq(bus_widths[0], 128);
-    ck_assert_int_eq(bus_widths[1], 32 | 64 | 128 | 256);
+    ck_assert_int_eq(bus_widths[1], 32 | 64 | 128 | 256 | 512);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { WEFT_AXI_DATA_BYTES = 32 }; // of the widest bus
+enum { WEFT_AXI_DATA_BYTES = 64 }; // of the widest bus
 enum { WEFT_AXI_INCR = 1 };
 enum { WEFT_AXI_OKAY, WEFT_AXI_EXOKAY, WEFT_AXI_SLVERR, WEFT_AXI_DECERR };
 
@@ -13,8 +13,8 @@ enum { WEFT_AXI_OKAY, WEFT_AXI_EXOKAY, WEFT_AXI_SLVERR, WEFT_AXI_DECERR };
 typedef struct {
     bool valid, last;
     uint8_t id, len, size, burst, resp;
-    uint32_t strb;
     uint32_t addr;
+    uint64_t strb;
     uint8_t data[WEFT_AXI_DATA_BYTES];
 } weft_axi_channel;
 
