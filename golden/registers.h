@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 enum {
+    WEFT_DESCRIPTOR_VERSION = 2, // What the register `version` reads
     WEFT_WINDOW = 32, // The bytes in a buffer word, and so the coordinates of a slice; the default `IntersectWindow`
     WEFT_WINDOW_DEPTH = 8, // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
     WEFT_MIN_WINDOW = 4, // The least `IntersectWindow`
@@ -209,6 +210,7 @@ enum {
     WEFT_REG_START = 0x008,
     WEFT_REG_STATUS = 0x00c,
     WEFT_REG_INTERRUPT_ENABLE = 0x010,
+    WEFT_REG_VERSION = 0x014,
     WEFT_REG_COUNTERS = 0x800, // 8 bytes each
 };
 

@@ -95,6 +95,7 @@ module weft_top #(
   localparam traits_t Traits = weft_engine_pkg::traits_of(Build);
 
   descriptor_t descriptor, job;
+  logic clk_core, awake, counter_read;
   logic start, busy, clear, abort, finish, engine_accepts, refused, too_few_results;
   outcome_e outcome;
   logic [5:0] counter_index;
@@ -134,15 +135,25 @@ module weft_top #(
       .descriptor_o(descriptor),
       .start_o(start),
       .busy_o(busy),
+      .awake_o(awake),
       .finish_i(finish),
       .outcome_i(outcome),
+      .counter_read_o(counter_read),
       .counter_index_o(counter_index),
       .counter_i(counter),
       .*
   );
 
-  weft_job u_job (
+  // All that follows stands still between jobs.
+  weft_clock_gate u_core_gate (
       .clk_i,
+      .enable_i(awake),
+      .test_enable_i,
+      .clk_o(clk_core)
+  );
+
+  weft_job u_job (
+      .clk_i(clk_core),
       .busy_i(busy),
       .refused_i(refused),
       .too_few_results_i(too_few_results),
@@ -155,7 +166,7 @@ module weft_top #(
   );
 
   weft_operator #(Build, Traits) u_operator (
-      .clk_i,
+      .clk_i(clk_core),
       .clear_i(clear),
       .descriptor_i(descriptor),
       .job_o(job),
@@ -169,7 +180,7 @@ module weft_top #(
   );
 
   weft_block_queues #(Traits) u_blocks (
-      .clk_i,
+      .clk_i(clk_core),
       .clear_i(clear),
       .valid_i(block_valid),
       .ready_o(block_ready),
@@ -194,6 +205,7 @@ module weft_top #(
       .BufferBytes(BufferBytes),
       .BusBytes(BusBytes)
   ) u_loader (
+      .clk_i(clk_core),
       .clear_i(clear),
       .abort_i(abort),
       .job_i(job),
@@ -217,7 +229,7 @@ module weft_top #(
   );
 
   weft_engine #(Build, Traits.strip_pixels, Traits.drain_filters) u_engine (
-      .clk_i,
+      .clk_i(clk_core),
       .clear_i(clear),
       .test_enable_i,
       .job_i(job),
@@ -241,7 +253,7 @@ module weft_top #(
       .Traits(Traits),
       .BusBytes(BusBytes)
   ) u_storer (
-      .clk_i,
+      .clk_i(clk_core),
       .clear_i(clear),
       .job_i(job),
       .drain_block_valid_i(drain_valid),
@@ -274,6 +286,7 @@ module weft_top #(
   weft_write_port #(
       .BusBytes(BusBytes)
   ) u_write_port (
+      .clk_i(clk_core),
       .clear_i(clear),
       .abort_i(abort),
       .write_i(write),
@@ -286,7 +299,7 @@ module weft_top #(
   weft_counters #(
       .BusBytes(BusBytes)
   ) u_counters (
-      .clk_i,
+      .clk_i(clk_core),
       .rst_ni,
       .start_i(start),
       .busy_i(busy),
@@ -298,6 +311,7 @@ module weft_top #(
       .write_beat_i(write_status.beat_sent),
       .drain_busy_i(drain.step),
       .packer_busy_i(packer_busy),
+      .read_i(counter_read),
       .index_i(counter_index),
       .value_o(counter)
   );

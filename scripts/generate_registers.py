@@ -97,9 +97,12 @@ def rtl_descriptor_file(table: Table) -> list[str]:
     writes, reads = [], []
     for offset, name, bits, codes, _ in fields(table):
         field = f"descriptor_o.{name}"
-        written = f"({field} & {bits}'(kept)) | {bits}'(given)"
-        written = f"{codes}'({written})" if codes else written
-        writes.append(f"        12'h{offset:03x}: {field} <= {written};")
+        for low in range(0, bits, 8):
+            width = min(8, bits - low)
+            part = f"{field}[{low}+:{width}]" if bits > 8 else field
+            given = f"given[{low}+:{width}]"
+            given = f"{codes}'({given})" if codes else given
+            writes.append(f"    if (takes(12'h{offset:03x}, {low // 8})) {part} <= {given};")
         reads.append(f"        12'h{offset:03x}: read_data_o <= 32'({field});")
     return [
         f"// {NOTICE}",
@@ -112,16 +115,19 @@ def rtl_descriptor_file(table: Table) -> list[str]:
         "    input  logic             write_i,",
         "    input  logic [11:0]      write_offset_i,",
         "    input  logic [31:0]      write_data_i,",
-        "    input  logic [31:0]      write_mask_i,",
+        "    input  logic [3:0]       write_strobes_i,",
         "    input  logic             read_i,",
         "    input  logic [11:0]      read_offset_i,",
         "    output logic [31:0]      read_data_o,",
         "    output descriptor_t      descriptor_o",
         ");",
-        "  logic [31:0] kept, given;",
+        "  // A reset writes 0 to every byte, so that no bit needs logic of its own.",
+        "  logic [31:0] given;",
+        "  assign given = rst_ni ? write_data_i : '0;",
         "",
-        "  assign kept  = ~write_mask_i;",
-        "  assign given = write_data_i & write_mask_i;",
+        "  function automatic logic takes(logic [11:0] offset, logic [1:0] lane);",
+        "    return !rst_ni || (write_i && write_offset_i == offset && write_strobes_i[lane]);",
+        "  endfunction",
         "",
         "  always_ff @(posedge clk_i) begin",
         "    if (read_i) begin",
@@ -130,14 +136,7 @@ def rtl_descriptor_file(table: Table) -> list[str]:
         "        default: read_data_o <= '0;",
         "      endcase",
         "    end",
-        "    if (!rst_ni) begin",
-        "      descriptor_o <= '0;",
-        "    end else if (write_i) begin",
-        "      case (write_offset_i)",
         *writes,
-        "        default: ;",
-        "      endcase",
-        "    end",
         "  end",
         "endmodule",
     ]

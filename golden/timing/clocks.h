@@ -9,12 +9,22 @@ extern "C" {
 #endif
 
 // The gates outside the PEs.
-typedef enum { WEFT_GATE_DESCRIPTOR, WEFT_GATE_ATTENTION, WEFT_GATE_COUNT } weft_gate;
+typedef enum {
+    WEFT_GATE_DESCRIPTOR,
+    WEFT_GATE_ATTENTION,
+    WEFT_GATE_CORE,
+    WEFT_GATE_COUNT
+} weft_gate;
+
+// Bit i of each says that it happened i cycles ago. An access counts in the first cycle in which
+// the host offers the whole of it.
+typedef struct {
+    uint32_t resets, reads, writes, busy;
+} weft_history;
 
 const char *weft_gate_name(weft_gate gate);
-// Whether it has an edge in a cycle with no job. `host_called` says that in the cycle before, the
-// host held the reset, or first offered the whole of a register access.
-bool weft_gate_runs_between_jobs(weft_gate gate, bool host_called);
+// Whether it has an edge in a cycle with no job.
+bool weft_gate_runs_between_jobs(weft_gate gate, weft_history past);
 
 // For each clock, a sum over its edges that depends on each edge's cycle.
 typedef struct {

@@ -6,19 +6,22 @@
 
 static const struct {
     const char *name;
-    weft_op op;        // in whose jobs it runs, and which a build must have; or else WEFT_OP_COUNT
-    bool follows_host; // between jobs; otherwise it runs then, to hold its unit cleared
+    weft_op op;   // in whose jobs alone it runs, and which a build must have; or else WEFT_OP_COUNT
+    bool in_core; // otherwise only the host wakes it
 } gates[WEFT_GATE_COUNT] = {
-    [WEFT_GATE_DESCRIPTOR] = {"descriptor", WEFT_OP_COUNT, true},
-    [WEFT_GATE_ATTENTION] = {"attention", WEFT_OP_ATTENTION, false},
+    [WEFT_GATE_DESCRIPTOR] = {"descriptor", WEFT_OP_COUNT, false},
+    [WEFT_GATE_ATTENTION] = {"attention", WEFT_OP_ATTENTION, true},
+    [WEFT_GATE_CORE] = {"core", WEFT_OP_COUNT, true},
 };
 
 const char *weft_gate_name(weft_gate gate) {
     return gates[gate].name;
 }
 
-bool weft_gate_runs_between_jobs(weft_gate gate, bool host_called) {
-    return !gates[gate].follows_host || host_called;
+bool weft_gate_runs_between_jobs(weft_gate gate, weft_history past) {
+    const uint32_t causes =
+        past.resets | past.writes | (gates[gate].in_core ? past.busy : past.reads);
+    return causes >> 1 & weft_low_ones(gates[gate].in_core ? WEFT_CLEARING_CYCLES : 1);
 }
 
 static uint64_t sign_every_cycle(int64_t cycles) {
@@ -53,7 +56,7 @@ void weft_count_steady_clocks(const weft_context *job, int64_t cycles) {
         }
         const int index = counters->gate_count++;
         snprintf(counters->gates[index].name, sizeof counters->gates->name, "%s", gates[gate].name);
-        if (job->descriptor->op == op) {
+        if (op == WEFT_OP_COUNT ? gates[gate].in_core : job->descriptor->op == op) {
             counters->gates[index].edges = (uint64_t)cycles;
             if (job->signatures) {
                 job->signatures->gates[index] = signature;

@@ -5,7 +5,7 @@
 
 #include "harness/sim/handshake.h"
 
-enum { CLEARING_CYCLES = 2 };
+enum { EXCUSED_CYCLES = 2 };
 
 struct weft_watched_gate {
     const weft_gate_monitor *monitor;
@@ -69,22 +69,25 @@ static bool has_risen(weft_watched_gate *gate) {
     return gate->seen != before;
 }
 
-// Returns whether the host called in the cycle before the one that has just ended.
-static bool follow_host(weft_gate_watch *watch, const weft_pins_in *in) {
-    const bool called = watch->host_called[1];
-    const bool is_offered = in->control.ar.valid || (in->control.aw.valid && in->control.w.valid);
-    watch->host_called[1] = watch->host_called[0];
-    watch->host_called[0] = in->reset || (is_offered && !watch->was_offered);
-    watch->was_offered = is_offered;
-    return called;
+// Returns the history as it was in the cycle that has just ended.
+static weft_history follow_host(weft_gate_watch *watch, const weft_pins_in *in, bool was_busy) {
+    weft_history past = watch->past;
+    past.busy |= was_busy;
+    const bool reads = in->control.ar.valid, writes = in->control.aw.valid && in->control.w.valid;
+    watch->past = (weft_history){.resets = past.resets << 1 | in->reset,
+                                 .reads = past.reads << 1 | (reads && !watch->was_offered),
+                                 .writes = past.writes << 1 | (writes && !watch->was_offered),
+                                 .busy = past.busy << 1};
+    watch->was_offered = reads || writes;
+    return past;
 }
 
 void weft_gates_rest(weft_gate_watch *watch, const weft_pins_in *in) {
-    const bool host_called = follow_host(watch, in);
+    const weft_history past = follow_host(watch, in, false);
     for (weft_watched_gate *gate = watch->gates; gate < watch->gates + watch->count; gate++) {
         const int pe = gate->monitor->pe;
         const bool has_rule = gate->rule < WEFT_GATE_COUNT;
-        const bool due = has_rule && weft_gate_runs_between_jobs(gate->rule, host_called);
+        const bool due = has_rule && weft_gate_runs_between_jobs(gate->rule, past);
         if (has_risen(gate) == due || (!has_rule && pe < 0) || watch->unchecked_cycles > 0 ||
             watch->stray.found)
             continue;
@@ -96,7 +99,7 @@ void weft_gates_rest(weft_gate_watch *watch, const weft_pins_in *in) {
 
 void weft_gates_work(weft_gate_watch *watch, const weft_pins_in *in, int64_t cycle,
                      const weft_event_sink *events) {
-    follow_host(watch, in);
+    follow_host(watch, in, true);
     for (int index = 0; events && index < watch->count; index++) {
         weft_watched_gate *gate = &watch->gates[index];
         if (gate->rule < WEFT_GATE_COUNT && has_risen(gate) && cycle >= events->first_cycle &&
@@ -121,7 +124,7 @@ void weft_gates_end_job(weft_gate_watch *watch) {
 }
 
 void weft_gates_excuse_clearing(weft_gate_watch *watch) {
-    watch->unchecked_cycles = CLEARING_CYCLES;
+    watch->unchecked_cycles = EXCUSED_CYCLES;
 }
 
 // The gates with a rule come first and in its order, as the golden model lists them.

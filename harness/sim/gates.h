@@ -13,7 +13,7 @@ typedef struct {
     int count;
     int unchecked_cycles;
     bool was_offered;
-    bool host_called[2]; // in the present cycle, and in the one before
+    weft_history past; // bit 0 is the present cycle
     weft_stray_edge stray;
 } weft_gate_watch;
 

@@ -60,6 +60,7 @@ static bool expect_reset_values(weft_bench *bench) {
         if (!weft_expect_register(bench, offset, "counters", 0))
             return false;
     return weft_expect_register(bench, WEFT_REG_INTERRUPT_ENABLE, "interrupt_enable", 0) &&
+           weft_expect_register(bench, WEFT_REG_VERSION, "version", WEFT_DESCRIPTOR_VERSION) &&
            expect_fields(bench, (uint32_t[FIELD_COUNT]){0});
 }
 
@@ -78,7 +79,7 @@ static bool write_noise(weft_bench *bench, weft_random *random, uint32_t offset,
 }
 
 static bool is_hole(uint32_t offset) {
-    return offset > WEFT_REG_INTERRUPT_ENABLE &&
+    return offset > WEFT_REG_VERSION &&
            (offset < fields[0].offset || offset > fields[FIELD_COUNT - 1].offset) &&
            (offset < WEFT_REG_COUNTERS || offset >= COUNTERS_END);
 }
@@ -94,7 +95,7 @@ static bool try_holes(weft_bench *bench, weft_random *random) {
 
 static bool meddle_before(weft_bench *bench, weft_random *random) {
     uint32_t values[FIELD_COUNT];
-    if (!expect_reset_values(bench))
+    if (!weft_bench_write(bench, WEFT_REG_VERSION, UINT32_MAX) || !expect_reset_values(bench))
         return false;
     for (int field = 0; field < FIELD_COUNT; field++)
         if (!write_noise(bench, random, fields[field].offset, &values[field]))

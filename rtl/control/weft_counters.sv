@@ -1,4 +1,5 @@
-// The job's counters.
+// The job's counters, of 64 bits. Only a counter's low bits have an adder. Their carry waits in a
+// flip-flop for the one incrementer of all the high bits, which also adds it to what the host reads.
 module weft_counters
   import weft_pkg::*;
 #(
@@ -18,16 +19,27 @@ module weft_counters
     input logic      drain_busy_i,
     input logic      packer_busy_i,
 
+    input  logic        read_i,  // in at most one cycle of three
     input  logic [5:0]  index_i,
     output logic [63:0] value_o
 );
-  logic [63:0] value_q[CounterCount];
+  // Carries are further apart than a round of the incrementer, with the host's reads, can take.
+  localparam int LowBits = $bits(amount_t) + $clog2(2 * CounterCount);
+  typedef logic [$clog2(CounterCount)-1:0] index_t;
+
+  logic [LowBits-1:0] low_q[CounterCount];
+  logic [63:LowBits] high_q[CounterCount], high;
+  logic [CounterCount-1:0] carries_q;
+  index_t turn_q, chosen;
   amount_t amounts[CounterCount];  // what this cycle adds
   traffic_t traffic_q;  // it settles late in its cycle, so it is added in the next, as a tally is
-  logic clear, was_busy_q;
+  logic clear, takes_carry, was_busy_q;
 
   assign clear = start_i || !rst_ni;
-  assign value_o = index_i < 6'(CounterCount) ? value_q[index_i[$clog2(CounterCount)-1:0]] : '0;
+  assign takes_carry = carries_q != '0 && !read_i;
+  assign chosen = read_i ? index_t'(index_i) : turn_q;
+  assign high = high_q[chosen] + $bits(high)'(carries_q[chosen]);
+  assign value_o = index_i < 6'(CounterCount) ? {high, low_q[index_t'(index_i)]} : '0;
 
   always_comb begin
     amounts[CounterCycles] = amount_t'(busy_i);
@@ -48,8 +60,24 @@ module weft_counters
   end
 
   always_ff @(posedge clk_i) begin
-    for (int index = 0; index < CounterCount; index++) begin
-      value_q[index] <= clear ? '0 : value_q[index] + 64'(amounts[index]);
+    if (clear || takes_carry) begin
+      for (int index = 0; index < CounterCount; index++) begin
+        if (clear || turn_q == index_t'(index)) begin
+          high_q[index] <= clear ? '0 : high;
+          carries_q[index] <= 1'b0;
+        end
+      end
+      turn_q <= clear || turn_q == index_t'(CounterCount - 1) ? '0 : turn_q + 1'b1;
+    end
+    for (int index = 0; index < CounterCount; index++) begin : add
+      logic [LowBits:0] sum;
+      if (clear) begin
+        low_q[index] <= '0;
+      end else if (amounts[index] != '0) begin
+        sum = {1'b0, low_q[index]} + $bits(sum)'(amounts[index]);
+        low_q[index] <= sum[LowBits-1:0];
+        if (sum[LowBits]) carries_q[index] <= 1'b1;
+      end
     end
     was_busy_q <= busy_i && !clear;
     // No field carries into the next.

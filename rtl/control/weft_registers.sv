@@ -30,9 +30,11 @@ module weft_registers
     output descriptor_t descriptor_o,
     output logic        start_o,
     output logic        busy_o,
+    output logic        awake_o,  // the core needs its clock
     output logic        irq_o,
     input  logic        finish_i,
     input  outcome_e    outcome_i,
+    output logic        counter_read_o,  // in at most one cycle of three
     output logic [5:0]  counter_index_o,
     input  logic [63:0] counter_i
 );
@@ -41,7 +43,9 @@ module weft_registers
   logic write_q, read_q, done_q, interrupt_enable_q, descriptor_access_q, clk_descriptor;
   outcome_e outcome_q;
   logic [11:0] write_offset_q, read_offset_q;
-  logic [31:0] write_data_q, write_mask_q, read_data_q, descriptor_data;
+  logic [31:0] write_data_q, read_data_q, descriptor_data;
+  logic [3:0] write_strobes_q;
+  logic [ClearingCycles-1:0] clearing_q;
   logic write_low_byte, write_descriptor;
 
   assign s_axil_awready = write_q;
@@ -50,12 +54,14 @@ module weft_registers
   assign s_axil_rdata = s_axil_rvalid ? read_data_q | descriptor_data : '0;
   assign s_axil_rresp = Okay;
 
-  assign write_low_byte = write_q && write_mask_q[0];
+  assign write_low_byte = write_q && write_strobes_q[0];
   assign write_descriptor = write_q && write_offset_q >= DescriptorBase
       && write_offset_q < CounterBase;
   assign start_o = write_low_byte && write_offset_q == RegStart && write_data_q[0]
       && !busy_o;
   assign irq_o = done_q && interrupt_enable_q;
+  assign awake_o = busy_o || clearing_q != '0;
+  assign counter_read_o = read_q;
   assign counter_index_o = read_offset_q[8:3];
 
   // The descriptor holds over a thousand bits, and none changes during a job.
@@ -74,7 +80,7 @@ module weft_registers
       .write_i(write_descriptor && !busy_o),
       .write_offset_i(write_offset_q),
       .write_data_i(write_data_q),
-      .write_mask_i(write_mask_q),
+      .write_strobes_i(write_strobes_q),
       .read_i(read_q),
       .read_offset_i(read_offset_q),
       .read_data_o(descriptor_data),
@@ -88,6 +94,8 @@ module weft_registers
   always_ff @(posedge clk_i) begin : bus
     reset_q <= !rst_ni;
     descriptor_access_q <= !rst_ni || begin_write || begin_read;
+    // The idle core also follows the descriptor, so a write wakes it.
+    clearing_q <= ClearingCycles'({clearing_q, !rst_ni || begin_write || busy_o});
     write_q <= rst_ni && begin_write;
     read_q <= rst_ni && begin_read;
     s_axil_bvalid <= rst_ni && (write_q || (s_axil_bvalid && !s_axil_bready));
@@ -95,7 +103,7 @@ module weft_registers
     if (begin_write) begin
       write_offset_q <= s_axil_awaddr & ~12'd3;
       write_data_q <= s_axil_wdata;
-      for (int lane = 0; lane < 4; lane++) write_mask_q[8*lane+:8] <= {8{s_axil_wstrb[lane]}};
+      write_strobes_q <= s_axil_wstrb;
     end
     if (begin_read) read_offset_q <= s_axil_araddr & ~12'd3;
     if (!rst_ni) s_axil_bresp <= Okay;
@@ -106,6 +114,7 @@ module weft_registers
         RegArray: read_data_q <= {8'd0, Build.dataflow, 8'(Build.columns), 8'(Build.rows)};
         RegStatus: read_data_q <= {26'd0, outcome_q, 2'd0, done_q, busy_o};
         RegInterruptEnable: read_data_q <= 32'(interrupt_enable_q);
+        RegVersion: read_data_q <= DescriptorVersion;
         default:
         if (read_offset_q[11:9] != CounterBase[11:9]) read_data_q <= '0;
         else read_data_q <= read_offset_q[2] ? counter_i[63:32] : counter_i[31:0];

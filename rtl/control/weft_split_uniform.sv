@@ -11,13 +11,17 @@ module weft_split_uniform (
     output logic        moves_o  // advancing now changes the origin
 );
   logic [23:0] left;
+  logic moved_q;
 
   assign left = size_i - origin_o;
   assign moves_o = advance_i && !(last_o && origin_o == '0);
 
   always_ff @(posedge clk_i) begin
-    last_o <= left <= 24'(span_i);
-    extent_o <= left <= 24'(span_i) ? left[15:0] : span_i;
+    moved_q <= clear_i || advance_i;
+    if (moved_q) begin
+      last_o <= left <= 24'(span_i);
+      extent_o <= left <= 24'(span_i) ? left[15:0] : span_i;
+    end
     if (clear_i || (advance_i && last_o)) origin_o <= '0;
     else if (advance_i) origin_o <= origin_o + 24'(span_i);
   end

@@ -1,5 +1,6 @@
 // Generated from rtl/registers.toml by `make registers`. Do not edit.
 
+localparam int DescriptorVersion = 2;  // What the register `version` reads
 localparam int Window = 32;  // The bytes in a buffer word, and so the coordinates of a slice; the default `IntersectWindow`
 localparam int WindowDepth = 8;  // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
 localparam int MinWindow = 4;  // The least `IntersectWindow`
@@ -38,6 +39,7 @@ localparam int PatchFetches = 16;  // `cartesian`: fetches in a patch
 localparam int PatchChannels = 8;  // `cartesian`: channels in a patch
 localparam int StepDepth = 8;  // `cartesian`: steps that may be issued and not finished
 
+localparam int ClearingCycles = 3;  // The core's clock runs on for these after a job, a reset or a write to a register
 localparam int RamQueueCycles = 2;  // A queue in a RAM: from an item's entry to its head
 localparam int GeometryCycles = 39;  // The block walker: from one block of a conv to the next
 localparam int AttentionStepCycles = 4;  // The attention walker: from one step to the next
@@ -148,6 +150,7 @@ localparam logic [11:0] RegArray = 12'h004;
 localparam logic [11:0] RegStart = 12'h008;
 localparam logic [11:0] RegStatus = 12'h00c;
 localparam logic [11:0] RegInterruptEnable = 12'h010;
+localparam logic [11:0] RegVersion = 12'h014;
 
 localparam logic [11:0] DescriptorBase = 12'h100;
 localparam logic [11:0] CounterBase = 12'h800;

@@ -58,6 +58,8 @@ START_TEST(each_gate_that_is_tied_open_is_named) {
     json_t *report = e2e_load("r.json"), *edges;
     ck_assert(json_equal(at(report, "layers.0.rtl.gates"), at(report, "layers.0.golden.gates")));
     ck_assert_int_eq(integer_at(report, "layers.0.rtl.gates.descriptor"), 0);
+    ck_assert_int_eq(integer_at(report, "layers.0.rtl.gates.core"),
+                     integer_at(report, "layers.0.rtl.cycles"));
     const char *gate;
     char fault[64], words[96];
     json_object_foreach(at(report, "layers.0.rtl.gates"), gate, edges) {

@@ -30,7 +30,9 @@ module axi_lite
       .descriptor_o(),
       .start_o(),
       .busy_o(),
+      .awake_o(),
       .irq_o(),
+      .counter_read_o(),
       .counter_index_o(),
       .*
   );
