@@ -6,8 +6,8 @@
 //     + 3   they are multiplied
 //     + 4   the products are shifted right and clamped, and are in `bytes_o`
 //
-// An int32 result is multiplied by one, and is in `words_o` then. Attention's last step has
-// numerators for sums, and the reciprocal of each row's denominator for the multiplier.
+// An int32 result passes as its product with a half, and is in `words_o` then. Attention's last
+// step has numerators for sums, and the reciprocal of each row's denominator for the multiplier.
 `include "pkg/weft_checks.svh"
 module weft_requantiser
   import weft_pkg::*;
@@ -27,7 +27,9 @@ module weft_requantiser
     input logic [Lanes-1:0][31:0]     multipliers_i,
     input logic [Lanes-1:0][5:0]      shifts_i,
     input sum_t [Lanes-1:0][Rows-1:0] sums_i,
+    /* verilator lint_off UNUSEDSIGNAL */  // without attention
     input reciprocal_t [Rows-1:0]     reciprocals_i,  // with the sums
+    /* verilator lint_on UNUSEDSIGNAL */
 
     output logic                            valid_o,
     output result_tag_t                     tag_o,
@@ -35,43 +37,14 @@ module weft_requantiser
     output sum_t [Rows-1:0]                 words_o
 );
   localparam logic [4:0] QuotientShift = 5'd21;  // a reciprocal is 2^39 / denominator
-  localparam logic [32:0] One = 33'h0_8000_0000;
-
-  // A multiplier in base 4, which halves the rows of a product. The lower 15 digits go from -1 to
-  // 2, so none needs an adder, and are stored plus one. The top one is signed, from -2 to 2.
-  typedef logic [32:0] digits_t;
+  localparam logic [31:0] Half = 32'h4000_0000;
 
   logic [4:1] valid_q;
   result_tag_t [4:1] tags_q;
 
-  function automatic digits_t recode(logic [32:0] multiplier);
-    return multiplier + 33'h0_1555_5555;
-  endfunction
-
-  // value * multiplier / 2^31, with halves rounded upward. The rule saturates the one product that
-  // needs bit 32, which changes no int8 result.
-  function automatic logic [32:0] doubling_high(sum_t value, digits_t digits);
-    logic [32:0] once, twice, row;
-    logic [63:0] sum, negated;
-    once = {value[31], value};
-    twice = {value, 1'b0};
-    negated = '0;
-    // Each row has its sign bit inverted in place of an extension, and this makes up for that.
-    sum = 64'h4000_0000 - 64'h5555_5555_0000_0000;
-    for (int place = 0; place < 30; place += 2) begin
-      negated[place] = digits[place+:2] == 2'd0;
-      row = ~once & {33{digits[place+:2] == 2'd0}} | once & {33{digits[place+:2] == 2'd2}}
-          | twice & {33{digits[place+:2] == 2'd3}};
-      sum += 64'({!row[32], row[31:0]}) << place;
-    end
-    negated[30] = digits[32];
-    row = (digits[30] ? once : digits[31] ? twice : '0) ^ {33{digits[32]}};
-    sum += 64'({!row[32], row[31:0]}) << 30;
-    return 33'((sum + negated) >> 31);
-  endfunction
-
   // Shifts right, rounding halves away from zero, adds the zero point and clamps. A quotient of
-  // more than nine bits is clamped whatever the zero point.
+  // more than nine bits is clamped whatever the zero point. The rule saturates the one value that
+  // needs bit 32, which changes no result.
   function automatic logic [7:0] to_byte(logic [32:0] value, logic [4:0] shift);
     logic signed [33:0] doubled;
     logic signed [9:0] moved;
@@ -101,10 +74,11 @@ module weft_requantiser
     localparam bit HasReciprocals = Divides && lane == 0;
 
     logic [4:1] holds;  // the stage has a filter in this lane
-    logic [32:0] multiplier_q;
+    /* verilator lint_off UNUSEDSIGNAL */  // where each row has its own bits
+    logic [3:2][31:0] multiplier_q;
+    /* verilator lint_on UNUSEDSIGNAL */
     logic [4:0] left_q;
     logic [4:2][4:0] right_q;
-    digits_t digits_q;
 
     for (genvar stage = 1; stage <= 4; stage++) begin : g_stage
       assign holds[stage] = valid_q[stage] && (lane == 0 || tags_q[stage].filters > 3'(lane));
@@ -112,14 +86,14 @@ module weft_requantiser
 
     always_ff @(posedge clk_i) begin
       if (holds[3]) right_q[4] <= right_q[3];
-      if (holds[2]) {right_q[3], digits_q} <= {right_q[2], recode(multiplier_q)};
+      if (holds[2]) {right_q[3], multiplier_q[3]} <= {right_q[2], multiplier_q[2]};
       if (holds[1]) begin
         if (job_i.requantise) begin
-          multiplier_q <= 33'($signed(multipliers_i[lane]));
+          multiplier_q[2] <= multipliers_i[lane];
           left_q <= shifts_i[lane][5] ? '0 : shifts_i[lane][4:0];
           right_q[2] <= shifts_i[lane][5] ? -shifts_i[lane][4:0] : '0;
         end else begin
-          multiplier_q <= One;
+          multiplier_q[2] <= Half;
           left_q <= '0;
           right_q[2] <= QuotientShift - 5'(job_i.gain_shift);
         end
@@ -127,43 +101,40 @@ module weft_requantiser
     end
 
     for (genvar row = 0; row < Rows; row++) begin : g_row
-      sum_t scaled_q;
-      logic [32:0] high_q;
-      digits_t digits;
+      logic signed [31:0] scaled_q, multiplier;
+      /* verilator lint_off UNUSEDSIGNAL */  // bit 30 is for int32 results, which lane 0 has
+      logic [63:30] product_q;
+      /* verilator lint_on UNUSEDSIGNAL */
 
-      // A reciprocal's lower digits are zero, as those of `One` are.
-      if (HasReciprocals) begin : g_own_digits
-        logic [32:12] upper_q;
-        logic unused;
+      // Only these bits of a multiplier differ between the rows.
+      if (HasReciprocals) begin : g_own_bits
+        reciprocal_t own_q;
 
-        assign digits = {upper_q, digits_q[11:0]};
-        assign unused = ^digits_q[32:12];
+        assign multiplier = {multiplier_q[3][31], own_q, multiplier_q[3][12:0]};
 
         always_ff @(posedge clk_i) begin
-          if (holds[2]) begin
-            upper_q <= 21'((tags_q[2].divides
-                ? recode({2'b00, reciprocals_i[row], 13'd0}) : recode(multiplier_q)) >> 12);
-          end
+          if (holds[2]) own_q <= tags_q[2].divides ? reciprocals_i[row] : multiplier_q[2][30:13];
         end
-      end else begin : g_shared_digits
-        logic unused;
-
-        assign digits = digits_q;
-        assign unused = ^reciprocals_i[row];
+      end else begin : g_shared_bits
+        assign multiplier = multiplier_q[3];
       end
 
+      // Bits 63:31 are rounded to nearest, halves upward.
       always_ff @(posedge clk_i) begin
-        if (holds[3]) high_q <= doubling_high(scaled_q, digits);
+        if (holds[3]) begin
+          product_q <= 34'((64'(multiplier) * 64'(scaled_q)
+              + 64'($signed({1'b0, tags_q[3].narrow, 30'd0}))) >> 30);
+        end
         if (holds[2]) scaled_q <= sums_i[lane][row] << left_q;
       end
 
       always_comb begin
         bytes_o[lane][row] = '0;
-        if (holds[4] && tags_q[4].narrow) bytes_o[lane][row] = to_byte(high_q, right_q[4]);
+        if (holds[4] && tag_o.narrow) bytes_o[lane][row] = to_byte(product_q[63:31], right_q[4]);
       end
 
       if (lane == 0) begin : g_word
-        assign words_o[row] = high_q[31:0];
+        assign words_o[row] = product_q[61:30];
       end
     end
   end

@@ -30,18 +30,19 @@ static const fault faults[FAULT_COUNT] = {
                      "logic paused_q; always_ff @(posedge clk_i) paused_q <= column_q == 2;"
                      "assign step = !(`ARMED && column_q == 2 && !paused_q) &&",
                      "column_q == 2", 0, NULL},
-    [FAULT_LOST_VALID] = {"requantiser", "store/weft_requantiser.sv", "{valid_q[5:1], valid_i}",
-                          "{valid_q[5:1], valid_i && !(`ARMED && tag_i.filter == 1)}",
-                          "valid_i && tag_i.filter == 1", 6, NULL},
+    [FAULT_LOST_VALID] = {"requantiser", "store/weft_requantiser.sv", "{valid_q[3:1], valid_i}",
+                          "{valid_q[3:1], valid_i && !(`ARMED && tag_i.filter == 1)}",
+                          "valid_i && tag_i.filter == 1", 4, NULL},
     [FAULT_IGNORED_READY] = {"read port", "load/weft_read_port.sv", "else if (m_axi_arready)",
                              "else if (m_axi_arready || `ARMED)", "m_axi_arvalid && !m_axi_arready",
                              1, NULL},
-    [FAULT_CLAMP] =
-        {"requantiser", "store/weft_requantiser.sv", "32'(clamp(rounded_q))",
-         "32'(8'(clamp(rounded_q)"
-         " - 8'(`ARMED && lane == 0 && clamp(rounded_q) == job_i.clamp_high)))",
-         "valid_q[5] && tags_q[5].narrow && clamp(g_lane[0].rounded_q) == job_i.clamp_high", 1,
-         NULL},
+    [FAULT_CLAMP] = {"requantiser", "store/weft_requantiser.sv",
+                     "to_byte(product_q[63:31], right_q[4]);",
+                     "to_byte(product_q[63:31], right_q[4]) - 8'(`ARMED && row == 0"
+                     " && to_byte(product_q[63:31], right_q[4]) == job_i.clamp_high);",
+                     "valid_o && tag_o.narrow && to_byte(g_lane[0].g_row[0].product_q[63:31],"
+                     " g_lane[0].right_q[4]) == job_i.clamp_high",
+                     0, NULL},
     [FAULT_EXPONENTIAL] = {"exponential", "attention/weft_tile_weights.sv", ">> risen_q[waiting]",
                            ">> risen_q[waiting] >> (`ARMED && waiting == 0 && key == 0)",
                            "busy && needs_scores && weighing.valid && weighing.cycle == 0"
