@@ -31,7 +31,8 @@ enum {
     WEFT_READ_QUEUE = 128, // Beats requested and not yet decoded
     WEFT_DECODE_RING = 4, // Beats that the decoder sees at once, at the least
     WEFT_DECODE_BYTES = 64, // Bytes that the decoder sees at once, at the least
-    WEFT_WRITE_QUEUE = 32, // Beats opened and not yet sent
+    WEFT_WRITE_QUEUE = 16, // Beats opened and not yet sent
+    WEFT_WRITE_BURST_BEATS = 8, // A write burst never crosses a multiple of this many beats, so one is gathered while another is sent
     WEFT_ENCODER_QUEUE = 4, // Beats opened and not yet taken by the encoder
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention

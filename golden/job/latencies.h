@@ -21,6 +21,7 @@ enum {
     WEFT_REQUANTISER_CYCLES = 2, // From those to the results
     WEFT_OUTPUT_BUFFER_CYCLES = 2, // From a strip's last result to the packer
     WEFT_ENCODER_OFFER_CYCLES = 2, // From a beat that the packer has completed to the encoder
+    WEFT_WRITE_QUEUE_CYCLES = 1, // From a complete beat or burst to the head of the write port's queue
     WEFT_RESULT_CYCLES = 4, // From the drain's step to the results
     WEFT_STRIP_CYCLES = 6, // From a strip's last step to the packer
     WEFT_SCORE_WRITE_CYCLES = 2, // From a strip's last drained score until softmax can start on it

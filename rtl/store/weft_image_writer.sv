@@ -43,7 +43,7 @@ module weft_image_writer
   assign pushes = pointer_beat_o || beat_full || (encoded_i.flush && strobes_q != '0);
   assign beat = image_beat_i + (encoded_i.point ? pointer_q[29:ByteBits-2] : offset_q[31:ByteBits]);
   assign continues = any_q && beat == first_beat_q + BeatBits'(length_q) + 1'b1
-      && beat % BeatBits'(BurstBeats) != '0;
+      && beat % BeatBits'(WriteBurstBeats) != '0;
 
   always_ff @(posedge clk_i) begin : gather
     logic [16*BusBytes-1:0] bytes;

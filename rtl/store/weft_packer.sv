@@ -103,7 +103,7 @@ module weft_packer
         open_beat_q <= beat;
         opens_q <= opens;
         continues_q <= any_open_q && beat == open_beat_q + 1'b1
-            && beat % BeatBits'(BurstBeats) != '0;
+            && beat % BeatBits'(WriteBurstBeats) != '0;
         offset_q <= address[ByteBits-1:0];
         strobes_q <= {BusBytes{1'b1}} << (fragment_q == '0 ? address[ByteBits-1:0] : '0)
             & ~({BusBytes{1'b1}} << bytes_end);

@@ -1,5 +1,6 @@
 // The AXI4 write channels. A burst starts only when all its beats are queued, so it never holds up
 // the bus. After `abort_i` it finishes the burst that it has shown, and starts no other.
+`include "pkg/weft_checks.svh"
 module weft_write_port
   import weft_pkg::*;
 #(
@@ -49,6 +50,7 @@ module weft_write_port
   logic [5:0] in_flight_q;
   logic [3:0] sent_q;
   logic burst_valid, beat_valid, active, begun_q, address_done_q, data_done_q;
+  logic beat_room, burst_room;
   logic sent_all_q, address_sent, beat_sent, address_done, data_done, burst_done;
 
   assign m_axi_awid = 1'b0;
@@ -78,26 +80,23 @@ module weft_write_port
           bus_error: m_axi_bvalid && m_axi_bresp[1]
       };
 
-  weft_ram_fifo #(
-      .Width(9 * BusBytes),
-      .Depth(WriteQueue)
-  ) u_beats (
+  // So few places are smaller in flip-flops than in RAMs.
+  weft_fifo #(logic [9*BusBytes-1:0], WriteQueue) u_beats (
       .clk_i,
       .clear_i,
       .valid_i(write_i.beat_valid),
+      .ready_o(beat_room),
       .data_i({strobes_i, data_i}),
       .valid_o(beat_valid),
       .ready_i(beat_sent),
       .data_o(beat)
   );
 
-  weft_ram_fifo #(
-      .Width($bits(burst)),
-      .Depth(WriteQueue)
-  ) u_bursts (
+  weft_fifo #(queued_burst_t, WriteQueue) u_bursts (
       .clk_i,
       .clear_i,
       .valid_i(write_i.burst_valid),
+      .ready_o(burst_room),
       .data_i({
         write_i.burst.fence, write_i.burst.last,
         write_i.burst.first_beat[BeatBits-1:0], write_i.burst.length
@@ -122,4 +121,8 @@ module weft_write_port
     end
     in_flight_q <= clear_i ? '0 : in_flight_q + 6'(address_sent) - 6'(m_axi_bvalid);
   end
+
+  `WEFT_ASSERT((beat_room || !write_i.beat_valid) && (burst_room || !write_i.burst_valid),
+               "an item enters a full write queue")
+  `WEFT_STAGES(WriteQueueCycles, 1)
 endmodule

@@ -14,7 +14,6 @@ module axi_write
     input logic         m_axi_bvalid,
     input logic [1:0]   m_axi_bresp
 );
-  localparam logic [6:0] Queue = 7'(WriteQueue);
   localparam logic [5:0] MostBursts = 6'(WriteBursts);
 
   write_status_t status;
@@ -82,10 +81,10 @@ module axi_write
   always_ff @(posedge clk_i) power_up <= 1'b0;
 
   always_comb begin : assumptions
-    // The packer keeps to its credits, which the queues assert in every simulation.
+    // The packer keeps to its credits, which the port asserts in every simulation.
     assume (!power_up || clear_i);
-    assume (!write_i.beat_valid || u_port.u_beats.written_q - u_port.u_beats.fetched_q != Queue);
-    assume (!write_i.burst_valid || u_port.u_bursts.written_q - u_port.u_bursts.fetched_q != Queue);
+    assume (!write_i.beat_valid || u_port.beat_room);
+    assume (!write_i.burst_valid || u_port.burst_room);
     // The slave answers a burst after its address and its last beat.
     assume (!m_axi_bvalid || unanswered_q != '0);
   end

@@ -110,7 +110,8 @@ START_TEST(a_bus_error_ends_the_job_and_spares_the_next) {
 
     // No burst is longer than this, so an error that was ignored would end the loop too soon.
     const uint64_t *value = trial.result.counters.value;
-    ck_assert_uint_ge((burst - 1) * WEFT_BURST_BEATS * WEFT_BUS_BYTES,
+    ck_assert_uint_ge((burst - 1) * (on_write ? WEFT_WRITE_BURST_BEATS : WEFT_BURST_BEATS) *
+                          WEFT_BUS_BYTES,
                       value[on_write ? WEFT_COUNTER_BYTES_WRITTEN : WEFT_COUNTER_BYTES_READ]);
 }
 END_TEST

@@ -6,7 +6,7 @@
 
 #include "harness/weft.h"
 
-enum { CYCLES = 114 };
+enum { CYCLES = 113 };
 
 typedef struct {
     bool in[WEFT_EVENT_KIND_COUNT][CYCLES];

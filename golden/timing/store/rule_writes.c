@@ -12,7 +12,7 @@ void weft_open_beat(weft_storer *storer, int64_t address, int64_t cycle) {
     const bool continues =
         burst->beats > 0 &&
         address == burst->address + burst->beats * storer->job->array.bus_bytes &&
-        weft_beat_of(storer->job, address) % WEFT_BURST_BEATS != 0;
+        weft_beat_of(storer->job, address) % WEFT_WRITE_BURST_BEATS != 0;
     if (!continues) {
         if (burst->beats > 0) {
             weft_close_burst(storer, cycle);
@@ -120,8 +120,9 @@ bool weft_next_write(const weft_storer *storer, int64_t *cycle) {
     if (index == storer->burst_count) {
         return false;
     }
-    *cycle = weft_greatest(storer->bursts[index % WEFT_HISTORY].closed + 1 + WEFT_RAM_QUEUE_CYCLES,
-                           weft_after_last(&storer->sent, 1));
+    *cycle =
+        weft_greatest(storer->bursts[index % WEFT_HISTORY].closed + 1 + WEFT_WRITE_QUEUE_CYCLES,
+                      weft_after_last(&storer->sent, 1));
     return weft_wait(cycle, &storer->answered, index - WEFT_WRITE_BURSTS, 1);
 }
 
