@@ -14,6 +14,7 @@ module axi_write
     input logic         m_axi_bvalid,
     input logic [1:0]   m_axi_bresp
 );
+  localparam logic [4:0] Queue = 5'(WriteQueue);
   localparam logic [5:0] MostBursts = 6'(WriteBursts);
 
   write_status_t status;
@@ -108,6 +109,9 @@ module axi_write
   end
 
   always_comb if (!power_up) begin : lemmas
+    queues_do_not_overflow:
+    assert (u_port.u_beats.pushed_q - u_port.u_beats.popped_q <= Queue
+        && u_port.u_bursts.pushed_q - u_port.u_bursts.popped_q <= Queue);
     same_progress:
     assert (u_port.begun_q == open && u_port.address_done_q == address_ahead_q
         && u_port.data_done_q == data_ahead_q);
