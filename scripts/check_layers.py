@@ -17,6 +17,7 @@ LAYERS = (
     {"sim"},
     {"driver"},
     {"engine"},
+    {"network"},
     {"workload"},
     {"tensor_io"},
     {"base"},

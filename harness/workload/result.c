@@ -34,5 +34,6 @@ static int32_t user_value(const void *context, int64_t user_index) {
 }
 
 bool weft_result_save(const char *path, const weft_result *result, weft_error *error) {
-    return weft_npy_write(path, &result->shape, result->is_int8, user_value, result, error);
+    return weft_npy_write(path, &result->shape, result->is_int8 ? "|i1" : "<i4", user_value, result,
+                          error);
 }

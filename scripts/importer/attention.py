@@ -4,11 +4,10 @@ import numpy as np
 import torch
 
 from importer.errors import UnsupportedError
+from importer.masks import TOLERANCE, mask_keys
 from importer.network import Keys
 from importer.quantising import drift
-from importer.tensors import Array, Tensor
-
-TOLERANCE = 1.5
+from importer.tensors import Tensor
 
 
 def quantised(reals: torch.Tensor) -> tuple[torch.Tensor, float]:
@@ -17,23 +16,6 @@ def quantised(reals: torch.Tensor) -> tuple[torch.Tensor, float]:
         raise UnsupportedError("it has a value that is not finite")
     scale = float(reals.abs().max()) / 127 or 1.0
     return (reals.double() / scale).round(), scale
-
-
-def mask_keys(visible: Array) -> Keys:
-    """Takes [heads, P, M]. The accelerator skips more of a mask that it knows by name."""
-    if visible.all():
-        return {"mask": "none"}
-    if np.any(visible != visible[0]):
-        return {"mask": Tensor(visible.astype(np.int8))}
-    visible = visible[0]
-    queries, keys = visible.shape
-    causal = np.tri(queries, keys, keys - queries, dtype=bool)
-    if np.array_equal(visible, causal):
-        return {"mask": "causal"}
-    window = int(visible[-1].sum())
-    if window and np.array_equal(visible, np.triu(causal, keys - queries - window + 1)):
-        return {"mask": "causal", "window": window}
-    return {"mask": Tensor(visible.astype(np.int8))}
 
 
 def layer_keys(

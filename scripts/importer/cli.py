@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,8 +19,8 @@ TRANSFORMER_PACKAGES = ("torch", "transformers")
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="weft-import",
-        description="Writes a workload from a trained model. The model's own runtime supplies "
-        "each layer's input and expected result.",
+        description="Writes a workload and a network from a trained model. The model's own "
+        "runtime supplies each layer's input and expected result.",
     )
     parser.add_argument(
         "model",
@@ -91,9 +90,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not network.layers:
         cause = f"{arguments.model}: it has no layer that the accelerator runs"
         raise BadInputError("\n".join([cause, *remarks]))
-    path = workload.write(network, arguments.model, arguments.out)
-    print(*workload.table(network), *remarks, sep="\n")
-    print(f"Wrote {len(network.layers)} layers. Run them with: weft run {shlex.quote(str(path))}")
+    workload.write(network, arguments.model, arguments.out)
+    print(*workload.table(network), *remarks, *workload.advice(network, arguments.out), sep="\n")
 
 
 def fail(status: int, message: object) -> int:

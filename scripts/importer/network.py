@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from importer.graph import Graph
+
 Keys = dict[str, Any]
 
 
@@ -26,3 +28,8 @@ class Network:
     layers: list[Layer] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    graph: Graph = field(default_factory=Graph)
+
+    def layer_name(self, index: int) -> str:
+        """Holds once all layers are there."""
+        return f"L{index:0{max(len(str(len(self.layers) - 1)), 2)}}"

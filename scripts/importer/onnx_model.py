@@ -8,9 +8,18 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from importer import inputs, onnx_file, onnx_layers, onnx_operands, onnx_runtime
+from importer import (
+    graph_builder,
+    inputs,
+    onnx_attention,
+    onnx_file,
+    onnx_graph,
+    onnx_layers,
+    onnx_operands,
+    onnx_runtime,
+)
 from importer.errors import UnsupportedError, blaming
-from importer.network import LeftOut, Network
+from importer.network import Layer, LeftOut, Network
 from importer.onnx_runtime import Run, Tensors
 from importer.onnx_sites import FORMS, REAL, Graph, Site, nested_nodes, subgraphs
 from importer.pruning import Pruning, pruned
@@ -73,6 +82,7 @@ def collect(
     model: onnx.ModelProto, feeds: Tensors, pruning: Pruning | None, network: Network
 ) -> None:
     graph = Graph(model.graph)
+    chains = onnx_attention.find(graph, model.graph.node)
     sites: list[Site] = []
     reasons: dict[tuple[str, ...], str] = {}
     for node in model.graph.node:
@@ -83,18 +93,32 @@ def collect(
 
     def run_model() -> Run:
         names = [name for site in sites for name in site.tensor_names()]
+        names += [name for chain in chains for name in onnx_attention.tensor_names(graph, chain)]
         return Run(model, onnx_runtime.evaluate(model, feeds, names))
 
     if pruning:
         replace_weights(model.graph, prune(run_model(), sites, pruning))
     run, covered = run_model(), set[tuple[str, ...]]()
-    for site in sites:
+    layers: dict[str, Layer] = {}  # by the name of the result
+    attentions = {}
+    for chain in chains:
+        try:
+            attention = onnx_attention.describe(chain, run.tensors)
+            layers[attention.result.name] = onnx_attention.layer(attention, graph, run)
+        except UnsupportedError as reason:
+            softmax = next(node for node in chain if node.op_type in ("Attention", "Softmax"))
+            reasons[tuple(softmax.output)] = str(reason)
+            continue
+        attentions[attention.result.name] = attention
+        covered.update(tuple(node.output) for node in chain)
+    reasons = {outputs: reason for outputs, reason in reasons.items() if outputs not in covered}
+    for site in [site for site in sites if tuple(site.node.output) not in covered]:
         try:
             imported = onnx_layers.imported(site, run)
         except UnsupportedError as reason:
             reasons[tuple(site.node.output)] = str(reason)
             continue
-        network.layers.append(imported.layer)
+        layers[site.node.output[0]] = imported.layer
         network.left_out += imported.left_out
         covered.update(tuple(node.output) for node in imported.nodes)
     for node in model.graph.node:
@@ -103,6 +127,10 @@ def collect(
             network.left_out.append(LeftOut(node.op_type, cause))
         for inner in (inner for body in subgraphs(node) for inner in nested_nodes(body)):
             network.left_out.append(LeftOut(inner.op_type, f"it is inside a {node.op_type}"))
+    results = [name for node in model.graph.node for name in node.output[:1] if name in layers]
+    network.layers += [layers[name] for name in results]
+    names = {name: network.layer_name(index) for index, name in enumerate(results)}
+    network.graph = onnx_graph.read(model, feeds, onnx_graph.Found(attentions, names))
 
 
 def read(path: Path, arguments: Sequence[str], pruning: Pruning | None) -> Network:
@@ -114,6 +142,7 @@ def read(path: Path, arguments: Sequence[str], pruning: Pruning | None) -> Netwo
     feeds = {entry.name: values for entry, values in zip(ports, arrays, strict=True)}
 
     with blaming(f"{path}: ONNX Runtime can't run it"):
+        has_branch = onnx_graph.branches_on_values(model.graph)
         network.left_out += onnx_file.take_branches(model, feeds)
         if not onnx_file.is_quantised(model):
             require_finite_weights(model)
@@ -121,4 +150,6 @@ def read(path: Path, arguments: Sequence[str], pruning: Pruning | None) -> Netwo
             network.left_out += folded_products(model, folded)
             model = folded
         collect(model, feeds, pruning, network)
+    if has_branch:
+        network.graph = graph_builder.lacking(["If"])
     return network

@@ -88,6 +88,10 @@ class Source:
     path: tuple[onnx.NodeProto, ...] = ()  # from the dequantiser to the product
     name: str = ""  # of the tensor at the path's end
 
+    def tensor_names(self) -> list[str]:
+        names = list(self.dequantiser.input) if self.dequantiser else []
+        return names + [name for node in self.path for name in node.input[1:]]
+
 
 @dataclass(frozen=True)
 class Site:
@@ -102,10 +106,7 @@ class Site:
         names = [*self.node.input, self.node.output[0]]
         for node in filter(None, (self.activation, self.quantiser)):
             names += [*node.input, node.output[0]]
-        for source in (self.x, self.w):
-            names += source.dequantiser.input if source.dequantiser else []
-            names += [name for node in source.path for name in node.input[1:]]
-        return names
+        return names + self.x.tensor_names() + self.w.tensor_names()
 
 
 class Graph:

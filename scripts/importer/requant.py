@@ -39,6 +39,14 @@ def count_near_ties(sums: Array, scales: Array) -> int:
     return int(np.count_nonzero((np.abs(steps % 1 - 0.5) <= error) & (np.abs(steps) < 256)))
 
 
+def clamp_steps(clamp_range: Range, scale: float, zero_point: int) -> tuple[int, int]:
+    """TensorFlow Lite divides in float32, and rounds halves away from zero."""
+    limits = np.clip(clamp_range, -512 * scale, 512 * scale)
+    steps = (limits.astype(np.float32) / np.float32(scale)).astype(np.float64)
+    low, high = np.clip(np.trunc(steps + np.copysign(0.5, steps)) + zero_point, -128, 127)
+    return int(low), int(high)
+
+
 def result_keys(
     sum_scales: Array, tensor: Quantised, clamp_range: Range, rounds_once: bool
 ) -> Keys:
@@ -50,17 +58,12 @@ def result_keys(
     offset = 128 if tensor.values.dtype == np.uint8 else 0
     zero_point = int(tensor.zero_point.item()) - offset
     multipliers, shifts = split(sum_scales / scale, rounds_once)
-
-    # TensorFlow Lite divides in float32, and rounds halves away from zero.
-    limits = np.clip(clamp_range, -512 * scale, 512 * scale)
-    steps = (limits.astype(np.float32) / np.float32(scale)).astype(np.float64)
-    clamp = np.clip(np.trunc(steps + np.copysign(0.5, steps)) + zero_point, -128, 127)
     return {
         "requant": {
             "multiplier": Tensor(multipliers),
             "shift": Tensor(shifts),
             "zero_point": zero_point,
-            "clamp": [int(limit) for limit in clamp],
+            "clamp": list(clamp_steps(clamp_range, scale, zero_point)),
         },
         "expect": Tensor((tensor.values.astype(np.int16) - offset).astype(np.int8)),
     }

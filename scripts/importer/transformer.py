@@ -103,4 +103,5 @@ def read(name: str, prompt: str) -> Network:
     with blaming(f"{name}: it can't run on a prompt"), torch.inference_mode():
         model(**tokens)
     recorder.network.notes.append(f"the prompt has {count} tokens")
+    recorder.network.graph.unsupported.append("only attention is taken from a transformer")
     return recorder.network

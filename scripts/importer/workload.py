@@ -1,28 +1,27 @@
-"""Writes a network as a workload file and an archive of its tensors."""
+"""Writes a network as a workload, as one graph, and as an archive of the tensors of both."""
 
+import hashlib
+import shlex
 import tempfile
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
+from importer import graph_file
+from importer.graph_file import entry_lines, printable
 from importer.network import Keys, Network
 from importer.tensors import Array, Tensor
 
 WORKLOAD_FILE = "workload.yaml"
+NETWORK_FILE = "network.yaml"
 TENSOR_FILE = "tensors.npz"
 
 
-def printable(text: str) -> str:
-    """A model's names must not end a comment or steer the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-
-
 def layer_names(network: Network) -> list[str]:
-    digits = max(len(str(len(network.layers) - 1)), 2)
-    return [f"L{index:0{digits}}" for index in range(len(network.layers))]
+    return [network.layer_name(index) for index in range(len(network.layers))]
 
 
 def layer_notes(network: Network) -> list[str]:
@@ -52,7 +51,7 @@ def remarks(network: Network) -> list[str]:
     lines = [f"Note: {note}" for note in (*network.notes, *layer_notes(network))]
     for reason, counts in sorted(by_reason.items()):
         operators = ", ".join(f"{name} x {count}" for name, count in sorted(counts.items()))
-        cause = f"because {reason}" if reason else "as the accelerator does not run them"
+        cause = f"because {reason}" if reason else "as the layers alone do not run them"
         lines.append(f"Left out, {cause}: {operators}")
     return [printable(line) for line in lines]
 
@@ -71,34 +70,52 @@ def table(network: Network) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def with_files(value: Any, key: str, arrays: dict[str, Array]) -> Any:  # noqa: ANN401
-    """Moves each tensor in `value` to `arrays`, and leaves a reference in its place."""
-    if isinstance(value, dict):
-        return {name: with_files(part, f"{key}_{name}", arrays) for name, part in value.items()}
-    if not isinstance(value, Tensor):
-        return value
-    arrays[key] = np.ascontiguousarray(value.values)
-    reference: Keys = {"file": TENSOR_FILE, "key": key}
-    if value.zero_point:
-        reference["zero_point"] = value.zero_point
-    if value.scale is not None:
-        reference["scale"] = value.scale
-    return reference
+class Archive:
+    def __init__(self) -> None:
+        self.arrays: dict[str, Array] = {}
+        self.keys_by_content: dict[object, str] = {}
+
+    def store(self, value: Any, key: str, may_share: bool = False) -> Any:  # noqa: ANN401
+        """Takes each tensor in `value`, and leaves a reference in its place."""
+        if isinstance(value, dict):
+            return {name: self.store(x, f"{key}_{name}", may_share) for name, x in value.items()}
+        if not isinstance(value, Tensor):
+            return value
+        values = np.ascontiguousarray(value.values)
+        content = values.dtype, values.shape, hashlib.sha256(values.data).digest()
+        first = self.keys_by_content.setdefault(content, key)
+        key = first if may_share else key
+        self.arrays[key] = values
+        reference: Keys = {"file": TENSOR_FILE, "key": key}
+        if value.zero_point:
+            reference["zero_point"] = value.zero_point
+        if value.scale is not None:
+            reference["scale"] = value.scale
+        return reference
 
 
-def write(network: Network, model: str, folder: Path) -> Path:
+def write(network: Network, model: str, folder: Path) -> None:
     heading = printable(f"{model}, with inputs and expected results from {network.runtime}")
     lines = [f"# {line}" for line in (heading, *remarks(network))] + ["layers:"]
-    arrays: dict[str, Array] = {}
+    archive = Archive()
     for name, layer in zip(layer_names(network), network.layers, strict=True):
-        keys = {"name": name, **with_files(layer.keys, name, arrays)}
-        text = yaml.safe_dump([keys], default_flow_style=None, sort_keys=False, width=200)
-        lines += [f"  # {printable(layer.origin)}", *(f"  {line}" for line in text.splitlines())]
+        lines += entry_lines({"name": name, **archive.store(layer.keys, name)}, layer.origin)
+    graph_lines = graph_file.lines(network.graph, partial(archive.store, may_share=True))
+    texts = {WORKLOAD_FILE: lines, NETWORK_FILE: [f"# {heading}", *graph_lines]}
 
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".import-") as scratch:
-        np.savez(Path(scratch, TENSOR_FILE), allow_pickle=False, **arrays)
-        Path(scratch, WORKLOAD_FILE).write_text("\n".join([*lines, ""]), encoding="utf-8")
-        for file in (TENSOR_FILE, WORKLOAD_FILE):
+        np.savez(Path(scratch, TENSOR_FILE), allow_pickle=False, **archive.arrays)
+        for file, text in texts.items():
+            Path(scratch, file).write_text("\n".join([*text, ""]), encoding="utf-8")
+        for file in (TENSOR_FILE, *texts):
             Path(scratch, file).replace(folder / file)
-    return folder / WORKLOAD_FILE
+
+
+def advice(network: Network, folder: Path) -> list[str]:
+    layers, whole = (shlex.quote(str(folder / file)) for file in (WORKLOAD_FILE, NETWORK_FILE))
+    lines = [f"Wrote {len(network.layers)} layers. Run them with: weft run {layers}"]
+    if network.graph.unsupported:
+        causes = printable("; ".join(network.graph.unsupported))
+        return [*lines, f"The whole network can't run as one program. What stops it: {causes}"]
+    return [*lines, f"Wrote the whole network. Run it as one program with: weft run {whole}"]

@@ -18,6 +18,7 @@ class Trial:
         self.folder = folder
         self.out = folder / "out"
         self.workload = self.out / "workload.yaml"
+        self.network = self.out / "network.yaml"
 
     def save(self, values, name="x.npy"):
         np.save(self.folder / name, values)
@@ -63,6 +64,27 @@ class Trial:
 
     def passes_on_golden(self, *flags):
         return self.passes("--model", "golden", *flags)
+
+    def call_evaluator(self, *inputs):
+        command = [os.environ["WEFT_EVALUATE"], self.network, self.folder, *inputs]
+        return subprocess.run(command, capture_output=True, text=True, cwd=self.folder)
+
+    def evaluates(self, *inputs):
+        """Returns the network's outputs, and keeps its nodes' files and distances from `expect`."""
+        result = self.call_evaluator(*inputs)
+        assert (result.returncode, result.stderr) == (0, "")
+        lines = [line.split(" ", 1) for line in result.stdout.splitlines()]
+        names = [name for kind, name in lines if kind == "node"]
+        self.nodes = {name: self.folder / f"node{at}.npy" for at, name in enumerate(names)}
+        self.distances = [float(steps) for kind, steps in lines if kind == "distance"]
+        count = len(self.graph()["outputs"])
+        return [np.load(self.folder / f"output{at}.npy") for at in range(count)]
+
+    def graph(self):
+        return yaml.safe_load(self.network.read_text())
+
+    def ops(self):
+        return [node["op"] for node in self.graph()["nodes"]]
 
 
 @pytest.fixture

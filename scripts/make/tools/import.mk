@@ -1,7 +1,9 @@
 # weft-import, and its tests. PyTorch takes gigabytes, so it is an addition to the environment.
 IMPORT_VENV := $(BUILD)/venv/import
 IMPORTER := $(BUILD)/weft-import
+NETWORK_EVALUATOR := $(BUILD)/tests/evaluate-network
 IMPORT_PYTEST = WEFT=$(abspath $(WEFT)) WEFT_IMPORT=$(abspath $(IMPORTER)) \
+    WEFT_EVALUATE=$(abspath $(NETWORK_EVALUATOR)) \
     $(if $(DATA),DATA=$(call quote,$(DATA))) $(IMPORT_VENV)/bin/pytest -q -rs -p no:cacheprovider
 
 .PHONY: import import-transformers install-import test-import test-import-hub
@@ -34,9 +36,13 @@ $(IMPORT_VENV)/with-%: scripts/requirements-import-%.txt $(IMPORT_VENV)/ready
 	    --requirement $<
 	@touch $@
 
-test-import: $(WEFT) import $(IMPORT_VENV)/with-tests ## Test weft-import [DATA=folder]
+$(NETWORK_EVALUATOR): $(call objects,tests/import/evaluate_network.c) $(HARNESS_LIBRARY) $(GOLDEN_LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+test-import: $(WEFT) $(NETWORK_EVALUATOR) import $(IMPORT_VENV)/with-tests ## Test weft-import [DATA=folder]
 	$(IMPORT_PYTEST) --ignore tests/import/hub tests/import $(ARGS)
 
 $(IMPORT_VENV)/with-hub-tests: $(IMPORT_VENV)/with-transformers
-test-import-hub: $(WEFT) import $(addprefix $(IMPORT_VENV)/with-,tests hub-tests) ## Download ResNet-18, distilgpt2 and BERT, import and co-simulate them
+test-import-hub: $(WEFT) $(NETWORK_EVALUATOR) import $(addprefix $(IMPORT_VENV)/with-,tests hub-tests) ## Download ResNet-18, distilgpt2 and BERT, import and co-simulate them
 	$(IMPORT_PYTEST) tests/import/hub $(ARGS)
