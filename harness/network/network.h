@@ -95,7 +95,7 @@ typedef struct {
     weft_document document;
 } weft_network;
 
-// Whether the file has a network's keys. False too if it can't be read.
+// Whether the file has a network's keys. False too for a pipe, or if it can't be read.
 bool weft_is_network(const char *path);
 // Checks the whole file, and loads its weights and its own inputs. `flags` may be NULL.
 weft_network *weft_network_read(const char *path, const weft_options *flags, weft_error *error);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "harness/base/path.h"
 #include "harness/base/words.h"
@@ -361,7 +362,9 @@ bool weft_is_network(const char *path) {
     weft_document document = {0};
     weft_error ignored;
     bool is_network = false;
-    if (weft_document_read(&document, path, &ignored)) {
+    struct stat status; // a pipe can be read only once
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        weft_document_read(&document, path, &ignored)) {
         const weft_field file = root_of(&document, path);
         weft_field key;
         is_network = (weft_field_find(&file, file_keys[VERSION], &key, &ignored) && key.node) ||

@@ -29,6 +29,8 @@ def port_type(values: Array) -> str:
         raise UnsupportedError(f"it has the shape {list(values.shape)}")
     if values.dtype.name not in ("int8", "uint8", "float32"):
         raise UnsupportedError(f"it holds {values.dtype}, not int8, uint8 or float32")
+    if not np.isfinite(values).all():
+        raise UnsupportedError("it has a value that is not finite")
     return values.dtype.name
 
 

@@ -225,7 +225,8 @@ def own_grid(parts: Sequence[Part], graph: Graph, run: Run) -> Grid | None:
 def layer(attention: Attention, graph: Graph, run: Run) -> Layer:
     """`expect` is the runtime's result for the rounded operands, with no rounding in between."""
     keys: Keys = {"op": "attention"}
-    rounded, is_own = {}, True
+    rounded: Tensors = {}
+    is_own = True
     for key, parts in attention.operands.items():
         reals, own = joined(parts, run.tensors), own_grid(parts, graph, run)
         grid, is_own = own or Grid.spanning(reals), is_own and own is not None

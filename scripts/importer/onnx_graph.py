@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 import onnx
@@ -36,7 +37,7 @@ ELEMENTWISE = (
 RESHAPES = ("Dropout", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze")
 QUANTISERS = ("QuantizeLinear", "DequantizeLinear")
 LARGEST_GAIN = 255.5
-Node = onnx.NodeProto
+Node: TypeAlias = onnx.NodeProto
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,15 @@ class Translator:
             [node], self.run, self.tensors[node.input[0]], w.real()
         ) - result
 
+    def bias_after(self, node: Node) -> tuple[str, Array | None]:
+        """MatMul has no bias of its own. Returns the result's name after any Add of one, and it."""
+        name, channels = node.output[0], self.shape(node)[-1]
+        if node.op_type == "MatMul" and (user := self.sole_user(name, "Add")):
+            other = user.input[user.input[0] == name]
+            if other in self.graph.constants and self.tensors[other].shape == (channels,):
+                return user.output[0], self.tensors[other]
+        return name, None
+
     def product(self, node: Node) -> View:
         site, shape, name = self.graph.site(node), self.shape(node), node.output[0]
         x, w_values = self.view(node.input[0]), self.setting(node, 1)
@@ -173,7 +183,10 @@ class Translator:
         # The mean of those errors is taken out of the bias.
         errors = np.moveaxis(product.arrange(errors), 1, 0)
         bias = product.channel_values(bias, shape) - errors.reshape(len(errors), -1).mean(axis=1)
-        grid, clamp = self.ending(name)
+        last, addend = self.bias_after(node)
+        if addend is not None:
+            bias = bias + addend
+        grid, clamp = self.ending(last)
         if "activation" in attributes(node):
             grid, clamp = self.grid_for(name), onnx_layers.clamp_range(node, None, self.tensors)
         keys = requant_keys(product, bias, grid, clamp)
@@ -185,7 +198,8 @@ class Translator:
             places = x.places.transpose(onnx_geometry.matrix_order(node, "A", x.places.ndim))
             result = self.builder.dense(x.at(places.reshape(-1, places.shape[-1])), keys, grid)
         result.node.name = self.found.layer_names.get(name, "")
-        return result.at(result.places.reshape(shape))
+        self.views[last] = result.at(result.places.reshape(shape))
+        return self.views[last]
 
     def attention(self, attention: Attention) -> View:
         if any(len(parts) > 1 for parts in attention.operands.values()):
@@ -380,7 +394,7 @@ class Translator:
                     raise UnsupportedError("it has a tensor of a type that NumPy lacks")
                 elif any(self.users(x) or x in self.results for x in node.output[1:] if x):
                     raise UnsupportedError("it has several results")
-                else:
+                elif name not in self.views:
                     self.views[name] = STEPS[node.op_type](self, node)
             for name in self.results:
                 builder.origin = f"the output {name}"

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
@@ -24,7 +25,7 @@ ELEMENTWISE = (
     *("RELU_0_TO_1", "RELU_N1_TO_1", "RSQRT", "SIN", "SQRT", "SQUARE", "SQUARED_DIFFERENCE"),
     *("SUB", "TANH"),
 )
-Operator = schema.OperatorT
+Operator: TypeAlias = schema.OperatorT
 Layers = dict[Operator, tuple[str, Keys] | UnsupportedError]  # each one's name and keys
 
 
@@ -34,7 +35,7 @@ class Translator:
         self.tensors = subgraph.graph.tensors
         self.builder = Builder(channels_first=False)
         self.views: dict[int, View] = {}
-        self.tolerance = 0
+        self.has_near_tie = False
 
     def values(self, index: int) -> Array:
         return self.subgraph.values(int(index), self.interpreter)
@@ -67,7 +68,7 @@ class Translator:
         if any(index in self.views for index in indices(operator.inputs)[1:]):
             raise UnsupportedError("its weights or bias are not constant")
         layer_name, keys = layer
-        self.tolerance = max(self.tolerance, keys.get("tolerance", 0))
+        self.has_near_tie |= "tolerance" in keys
         if "CONV" in name:
             result = self.builder.conv(x, keys, grid, shape)
         elif keys["op"] == "matmul":
@@ -177,12 +178,10 @@ class Translator:
         if index not in self.views:
             raise UnsupportedError("it is constant")
         values, view = self.values(index), self.views[index]
-        if values.dtype.kind != "f":
-            self.builder.output(name, view, values, self.tolerance)
-            return
-        exact = np.array_equal(view.grid.values(view.grid.codes(view.levels), "f"), view.levels)
-        # A distance between reals is rounded.
-        self.builder.output(name, view, values, self.tolerance * 1.01 + (not exact))
+        on_steps = view.grid.values(view.grid.codes(view.levels), values.dtype)
+        tolerance = int(not np.array_equal(on_steps, view.levels))
+        # One step of a layer can be many of an output.
+        self.builder.output(name, view, values, "any" if self.has_near_tie else tolerance)
 
     def translate(self, entry: Entry, operators: list[Operator]) -> Graph:
         graph, builder = self.subgraph.graph, self.builder

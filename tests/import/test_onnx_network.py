@@ -121,6 +121,14 @@ def test_each_operator_is_near_the_runtime(net):
     assert_near(net)
 
 
+def test_a_bias_after_a_matmul_joins_it(net):
+    x = net.on_steps(net.input(net.reals(2, 5, 8)), 0.03, np.int8(0))
+    net.result("Relu", net.add("Add", net.reals(6), net.add("MatMul", x, net.reals(8, 6))))
+    net.imports()
+    assert net.trial.ops() == ["matmul"]
+    assert_near(net)
+
+
 def heads(net, x, order=(0, 2, 1, 3)):
     projected = net.add("Add", net.add("MatMul", x, net.reals(16, 16) / 4), net.reals(16) / 4)
     return net.add("Transpose", net.add("Reshape", projected, np.array([2, 7, 4, 4])), perm=order)
@@ -152,7 +160,8 @@ def test_attention_reaches_the_attention_unit(net, mask, key):
     assert [layer["op"] for layer in layers] == ["matmul"] * 3 + ["attention", "matmul"]
     assert layers[3]["scale"] == 0.5 and key in (layers[3]["mask"], type(layers[3]["mask"]))
     assert "Softmax" not in net.trial.printed.split("Left out")[-1]
-    assert net.trial.ops().count("attention") == 1
+    computing = [op for op in net.trial.ops() if op not in ("reshape", "transpose")]
+    assert computing == ["matmul"] * 3 + ["attention", "matmul", "add"]
     assert_near(net)
 
 
