@@ -119,8 +119,18 @@ class Translator:
         users = self.users(last)
         if users and all(user.op_type in QUANTISERS for user in users):
             return self.own_grid(users[0])
-        return (
-            Grid.spanning(values) if values.dtype.kind == "f" else Grid(1, -offset_of(values.dtype))
+        if values.dtype.kind != "f":
+            return Grid(1, -offset_of(values.dtype))
+        return Grid.spanning(np.maximum(values, self.lowest_that_matters(name)))
+
+    def lowest_that_matters(self, name: str) -> float:
+        """Before an Add and a Relu, what the other operand can't lift above 0 needs no steps."""
+        add = self.sole_user(name, "Add")
+        if add is None or self.sole_user(add.output[0], "Relu") is None:
+            return -np.inf
+        other = add.input[add.input[0] == name]
+        return -float(
+            (self.views[other].levels if other in self.views else self.tensors[other]).max()
         )
 
     def ending(self, name: str) -> tuple[Grid, requant.Range]:
@@ -153,6 +163,8 @@ class Translator:
             return own, np.zeros(result.shape)
         least_scale = float(np.abs(bias).max()) / x.grid.scale / 2**30
         w = quantising.by_channel(operand.real(), operand.summed_axes, least_scale)
+        if onnx_sites.is_conv(node):
+            w = quantising.keeping_sums(w, operand.real())
         if "activation" in attributes(node):
             return w, np.zeros(result.shape)
         return w, onnx_layers.rerun(

@@ -1,5 +1,7 @@
 """Quantises what a model leaves real, and checks the outcome against the float original."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from importer.errors import UnsupportedError
@@ -35,6 +37,18 @@ def by_channel(reals: Array, summed_axes: tuple[int, ...], least_scale: float) -
     scales = np.abs(reals).max(axis=summed_axes, keepdims=True).astype(np.float64) / 127
     scales = np.where(scales > 0, scales, scales.max() or 2.0**-10)
     return rounded(reals, np.maximum(scales, least_scale), 0)
+
+
+def keeping_sums(weights: Quantised, reals: Array) -> Quantised:
+    """Rounds a few weights of [M, C, ...] the other way, so that each filter plane keeps its sum.
+
+    Neighbouring pixels are alike, so the errors of one plane's weights then cancel. Zeros stay.
+    """
+    errors = (reals / weights.scale - weights.values).reshape(*reals.shape[:2], -1)
+    missing = np.rint(errors.sum(axis=2, keepdims=True))
+    places = np.argsort(-errors * np.sign(missing), kind="stable").argsort()
+    changes = (np.sign(missing) * (places < np.abs(missing))).astype(np.int8)
+    return replace(weights, values=weights.values + changes.reshape(reals.shape))
 
 
 def has_outliers(reals: Array) -> bool:

@@ -235,6 +235,6 @@ def test_bad_usage_is_refused(trial, model, x):
 def test_a_failed_import_keeps_the_last_workload(trial, model, x):
     trial.imports(model, "--input", x)
     before = {path.name: path.read_bytes() for path in trial.out.iterdir()}
-    assert sorted(before) == ["tensors.npz", "workload.yaml"]
+    assert sorted(before) == ["network.yaml", "tensors.npz", "workload.yaml"]
     assert trial.call(model).returncode == 2
     assert before == {path.name: path.read_bytes() for path in trial.out.iterdir()}

@@ -53,7 +53,6 @@ def test_resnet18_as_one_network_gives_the_runtimes_logits(trial, random, model,
         "max_pool": 1,
         "mean": 1,
         "matmul": 1,
-        "reshape": 1,
     }
     step = trial.graph()["nodes"][-1]["output_scale"]
     session = pruned_like_the_import(model, share)
