@@ -37,6 +37,7 @@ ELEMENTWISE = (
 RESHAPES = ("Dropout", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze")
 QUANTISERS = ("QuantizeLinear", "DequantizeLinear")
 LARGEST_GAIN = 255.5
+HEADROOM = 1.25  # for inputs other than the one that calibrates
 Node: TypeAlias = onnx.NodeProto
 
 
@@ -121,7 +122,7 @@ class Translator:
             return self.own_grid(users[0])
         if values.dtype.kind != "f":
             return Grid(1, -offset_of(values.dtype))
-        return Grid.spanning(np.maximum(values, self.lowest_that_matters(name)))
+        return Grid.spanning(np.maximum(values * HEADROOM, self.lowest_that_matters(name)))
 
     def lowest_that_matters(self, name: str) -> float:
         """Before an Add and a Relu, what the other operand can't lift above 0 needs no steps."""
@@ -225,7 +226,7 @@ class Translator:
             self.tensors[attention.result.name],
             v.grid.values(np.array(WHOLE_RANGE), "f"),
         )
-        pairs = zip(ends, (values.min(), values.max()), strict=True)
+        pairs = zip(ends, (values.min() * HEADROOM, values.max() * HEADROOM), strict=True)
         room = min([LARGEST_GAIN, *(float(end / used) for end, used in pairs if end * used > 0)])
         fraction, exponent = np.frexp(max(room, 1))
         gain = float(np.ldexp(np.floor(fraction * 512) / 512, exponent))

@@ -60,8 +60,8 @@ def test_resnet18_as_one_network_gives_the_runtimes_logits(trial, random, model,
         (logits,) = trial.evaluates(trial.save(x))
         errors = (logits - session.run(None, {session.get_inputs()[0].name: x})[0]) / step
         largest, rms = np.abs(errors).max(), np.sqrt(np.mean(errors**2))
-        print(f"pruned by {share}, input {index}: at most {largest:.1f} steps, {rms:.2f} RMS")
-        assert largest < 600
+        print(f"pruned {share}, input {index}: {largest:.1f} steps of {step:.3f}, {rms:.1f} RMS")
+        assert largest < (12 if index else 6) and rms < 3
 
 
 def test_pruned_resnet18_is_within_one_step(trial, random, model):
