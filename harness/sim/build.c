@@ -1,20 +1,18 @@
 #include "harness/sim/build.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/base/output.h"
 #include "harness/base/path.h"
 #include "harness/base/pool.h"
-#include "harness/sim/workshop.h"
+#include "harness/sim/tools.h"
 
-enum { MAX_UNITS = 8, LOG_BYTES = 1 << 20, QUOTED_LINES = 12, MAX_READINGS = 4 };
+enum { MAX_UNITS = 8, MAX_READINGS = 4 };
 
 // The copy of the RTL lies this deep, so that an include of "../x" finds nothing from there, and is
 // looked for beside the original.
@@ -97,59 +95,14 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
     return weft_output_commit(&output, error);
 }
 
-// The lines from the first error on, as warnings may come before it.
-static char *first_errors(char *log) {
-    char *start = strstr(log, "%Error");
-    start = start ? start : strstr(log, "error: ");
-    start = start ? start : log;
-    while (start > log && start[-1] != '\n')
-        start--;
-    char *end = start;
-    for (int line = 0; line < QUOTED_LINES && *end; line++) {
-        if (line > 0 && strncmp(end, "make: ", strlen("make: ")) == 0)
-            break;
-        end = strchrnul(end, '\n');
-        end += *end != '\0';
-    }
-    end -= end > start && end[-1] == '\n';
-    *end = '\0';
-    return start;
-}
-
-static bool fail_with_log(const weft_build *build, int log, weft_error *error) {
-    char *text = malloc(LOG_BYTES);
-    if (!text)
-        return weft_fail_no_memory(error);
-    ssize_t bytes = pread(log, text, LOG_BYTES - 1, 0);
-    text[bytes > 0 ? bytes : 0] = '\0';
-    const weft_model_spec *spec = build->spec;
-    weft_fail(error, WEFT_EXIT_ENVIRONMENT, "the %dx%d model of %s does not build:\n%s",
-              spec->array.rows, spec->array.columns,
-              spec->rtl_directory ? spec->rtl_directory : weft_home(WEFT_HOME_RTL),
-              first_errors(text));
-    free(text);
-    return false;
-}
-
-static bool run_make(const weft_build *build, weft_workshop *workshop, char *target,
+static bool run_make(const weft_build *build, weft_workshop *workshop, const char *target,
                      weft_error *error) {
-    char jobs[32];
-    snprintf(jobs, sizeof jobs, "-j%d", weft_core_count());
-    // A make that started this program must not pass its flags and variables on.
-    char *const arguments[] = {"env",      "MAKEFLAGS=", "MAKELEVEL=", "LC_ALL=C", "make",
-                               "--silent", jobs,         target,       NULL};
-    // In memory, so that the tools can still say that the disk is full.
-    const int log = memfd_create("build.log", MFD_CLOEXEC);
-    int status = 0;
-    const int failure = log < 0 || fcntl(log, F_SETFL, O_APPEND) != 0
-                            ? errno
-                            : weft_workshop_run(workshop, arguments, log, &status);
-    const bool ok =
-        failure ? weft_fail(error, WEFT_EXIT_ENVIRONMENT, "cannot run make: %s", strerror(failure))
-                : status == 0 || fail_with_log(build, log, error);
-    if (log >= 0)
-        close(log);
-    return ok;
+    const weft_model_spec *spec = build->spec;
+    char subject[PATH_MAX + 64];
+    snprintf(subject, sizeof subject, "the %dx%d model of %s", spec->array.rows,
+             spec->array.columns,
+             spec->rtl_directory ? spec->rtl_directory : weft_home(WEFT_HOME_RTL));
+    return weft_run_make(workshop, target, subject, error);
 }
 
 static bool lay_out(const weft_build *build, const char *folder, weft_error *error) {

@@ -4,25 +4,18 @@
 #include "harness/sim/cache.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/base/hash.h"
-#include "harness/base/interrupt.h"
-#include "harness/base/output.h"
 #include "harness/sim/build.h"
+#include "harness/sim/tools.h"
 
 #define FNV_BASIS UINT64_C(0xcbf29ce484222325)
 #define FNV_PRIME UINT64_C(0x100000001b3)
-
-enum { LOCK_POLL_MICROSECONDS = 50000 };
 
 typedef struct {
     const char *cache;
@@ -46,40 +39,6 @@ static void hash_sources(uint64_t *key, const weft_source *files, size_t count) 
     }
 }
 
-// Size and date stand for the version, which takes far longer to ask for.
-static bool hash_program(uint64_t *key, const char *folder, size_t length, const char *name) {
-    char path[PATH_MAX];
-    struct stat status;
-    snprintf(path, sizeof path, "%.*s/%s", (int)length, folder, name);
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, X_OK) != 0)
-        return false;
-    *key = weft_hash_number(weft_hash_number(*key, status.st_size), status.st_mtim.tv_sec);
-    return true;
-}
-
-static bool hash_from_path(uint64_t *key, const char *name) {
-    for (const char *folder = getenv("PATH"); folder && *folder;) {
-        size_t length = strcspn(folder, ":");
-        if (hash_program(key, folder, length, name))
-            return true;
-        folder += length + (folder[length] == ':');
-    }
-    return false;
-}
-
-static bool hash_tools(uint64_t *key, weft_error *error) {
-    static const char *const tools[] = {"verilator", "g++"};
-    for (size_t i = 0; i < sizeof tools / sizeof *tools; i++)
-        if (!hash_from_path(key, tools[i]))
-            return weft_fail(error, WEFT_EXIT_ENVIRONMENT,
-                             "%s is not on the PATH; `make deps` installs it", tools[i]);
-    // `verilator` is a script, which starts this program.
-    const char *root = getenv("VERILATOR_ROOT");
-    if (!root || !hash_program(key, root, strlen(root), "bin/verilator_bin"))
-        hash_from_path(key, "verilator_bin");
-    return true;
-}
-
 const char *weft_cache_directory(void) {
     const char *chosen = getenv("WEFT_CACHE");
     return chosen && *chosen ? chosen : weft_default_cache();
@@ -88,7 +47,7 @@ const char *weft_cache_directory(void) {
 static bool locate(entry *found, const weft_model_spec *spec, const weft_sources *sources,
                    weft_error *error) {
     uint64_t key = FNV_BASIS;
-    if (!hash_tools(&key, error))
+    if (!weft_hash_tools(&key, error))
         return false;
     hash_sources(&key, sources->files + sources->rtl_count, sources->count - sources->rtl_count);
     found->runtime_key = key;
@@ -123,33 +82,10 @@ static bool is_built(entry *found, const weft_sources *sources) {
     return access(found->library, F_OK) == 0;
 }
 
-// Returns the lock, or -1. It polls, as a signal that is held back would not end a wait.
-static int take_lock(const entry *found, weft_error *error) {
-    if (!weft_make_directories(found->cache, error)) {
-        weft_fail_at(error, "model cache (WEFT_CACHE moves it)");
-        return -1;
-    }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.lock", found->stem);
-    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    while (lock >= 0) {
-        if (flock(lock, LOCK_EX | LOCK_NB) == 0)
-            return lock;
-        if (errno != EWOULDBLOCK || weft_is_interrupted())
-            break;
-        usleep(LOCK_POLL_MICROSECONDS);
-    }
-    weft_fail(error, WEFT_EXIT_ENVIRONMENT, "model cache (WEFT_CACHE moves it): %s: %s", path,
-              strerror(errno));
-    if (lock >= 0)
-        close(lock);
-    return -1;
-}
-
 // Of several runs that need the same model, one builds it and the others wait.
 static bool build_once(entry *found, const weft_model_spec *spec, const weft_sources *sources,
                        weft_error *error) {
-    const int lock = take_lock(found, error);
+    const int lock = weft_lock_stem(found->stem, error);
     if (lock < 0)
         return false;
     bool ok = is_built(found, sources);
@@ -166,8 +102,7 @@ static bool build_once(entry *found, const weft_model_spec *spec, const weft_sou
         ok = weft_build_model(&build, &found->outside, found->library, error) &&
              (found->only_reads || weft_outside_remember(&found->outside, found->stem, error));
     }
-    flock(lock, LOCK_UN); // closing is not enough if another thread has forked
-    close(lock);
+    weft_unlock_stem(lock);
     return ok;
 }
 

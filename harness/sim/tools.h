@@ -1,0 +1,24 @@
+// What every build in the model cache needs: the tools' identity, a lock, and a tool's errors.
+#ifndef WEFT_SIM_TOOLS_H
+#define WEFT_SIM_TOOLS_H
+
+#include <stdint.h>
+
+#include "harness/sim/workshop.h"
+
+// Adds Verilator and g++ to `key`. Fails if one is not on the PATH.
+bool weft_hash_tools(uint64_t *key, weft_error *error);
+
+bool weft_make_cache(weft_error *error);
+// Waits for the lock of a stem in the cache, and returns it; or -1.
+int weft_lock_stem(const char *stem, weft_error *error);
+void weft_unlock_stem(int lock);
+
+// If the tool fails, the message is "SUBJECT does not build:", and then its first errors.
+bool weft_run_tool(weft_workshop *workshop, char *const *arguments, const char *subject,
+                   weft_error *error);
+// The same for make, on every core.
+bool weft_run_make(weft_workshop *workshop, const char *target, const char *subject,
+                   weft_error *error);
+
+#endif
