@@ -8,7 +8,7 @@ from pathlib import Path
 # The folders of harness/, from the top. Each includes only itself and the rows below it.
 LAYERS = (
     {"cli"},
-    {"page"},
+    {"block", "page"},
     {"regress", "sweep"},
     {"report"},
     {"weft"},  # weft.h and weft.c, the library's entry

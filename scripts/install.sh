@@ -72,7 +72,10 @@ copy_to "$root/include/weft" $(find golden -name '*.h' ! -name weft_golden.h) \
 install -m 644 -- golden/weft_golden.h "$root/include/weft"
 sed 's|"golden/weft_golden.h"|"weft_golden.h"|' harness/weft.h >"$root/include/weft/weft.h"
 
+install -m 644 -- harness/block/model/weft_block.h "$root/include/weft"
+
 copy_to "$data" rtl harness/sim/model harness/sim/probes harness/engine/*/probes \
+    harness/block/model scripts/templates \
     waves/*.gtkw waves/*.tcl \
     scripts/activity/*.py scripts/yosys.py scripts/requirements-activity.txt scripts/requirements-yosys.txt
 scripts/list_rtl.sh f "$version" >"$data/rtl/weft.f"

@@ -7,6 +7,7 @@ usage() {
 Usage: slurm_regress.sh [OPTION...] FOLDER [FLAG OF weft regress...]
 
   --shards N     Tasks in the array (default: 8)
+  --block FILE   Run `weft block FILE` in place of `weft regress`, with the flags of that
   --sbatch FLAG  For both jobs, such as --sbatch --partition=short; may be repeated
   --weft FILE    The program, at a path that every node sees (default: build/weft)
   --wait         Wait for the merge, print its output, and exit with its status
@@ -25,7 +26,7 @@ case "${1-}" in
 --as-shard)
     weft=$2 folder=$3 shards=$4 shard=$SLURM_ARRAY_TASK_ID
     shift 4
-    exec "$weft" regress --jobs "${SLURM_CPUS_ON_NODE:-1}" --out "$folder/failures" "$@" \
+    exec "$weft" "$1" --jobs "${SLURM_CPUS_ON_NODE:-1}" --out "$folder/failures" "${@:2}" \
         --shard "$shard/$shards" --json "$folder/shard-$shard.json"
     ;;
 --as-merge)
@@ -37,11 +38,12 @@ case "${1-}" in
     ;;
 esac
 
-shards=8 weft=$(dirname "$0")/../build/weft waits=() sbatch_flags=()
+shards=8 weft=$(dirname "$0")/../build/weft command=(regress) waits=() sbatch_flags=()
 while [[ ${1-} == -* ]]; do
     [[ $1 =~ ^(--wait|--help|-h)$ || $# -ge 2 ]] || fail 2 "$1 needs a value"
     case $1 in
     --shards) shards=$2 && shift ;;
+    --block) command=(block "$2") && shift ;;
     --sbatch) sbatch_flags+=("$2") && shift ;;
     --weft) weft=$2 && shift ;;
     --wait) waits=(--wait) ;;
@@ -64,8 +66,8 @@ weft=$(realpath -- "$weft")
 for flag in "$@"; do
     [[ ! $flag =~ ^--(shard|json|junit)(=|$) ]] || fail 2 "${flag%%=*} is set by this script"
 done
-# An empty shard checks the flags and the RTL's folder, and runs nothing.
-"$weft" regress "$@" --count 1 --shard 1/2 >/dev/null
+# An empty shard checks the flags and the RTL, and runs nothing.
+"$weft" "${command[@]}" "$@" --count 1 --shard 1/2 >/dev/null
 command -v sbatch >/dev/null || fail 3 "sbatch is not on the PATH"
 mkdir -p "$folder" || exit 3
 
@@ -75,7 +77,7 @@ submit() {
 }
 
 array=$(submit regress shard-%a.log --array "0-$((shards - 1))" \
-    "$0" --as-shard "$weft" "$folder" "$shards" "$@") || exit 3
+    "$0" --as-shard "$weft" "$folder" "$shards" "${command[@]}" "$@") || exit 3
 array=${array%%;*}
 echo "Job array $array runs $shards shards; the merge will write $folder/results.json"
 

@@ -1,6 +1,7 @@
 // `weft merge`
 #include "harness/regress/merge.h"
 
+#include "harness/block/campaign.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/outputs.h"
 #include "harness/sweep/results.h"
@@ -9,9 +10,12 @@ static bool merge_regression(const char *const *given, const weft_shard_set *sha
                              weft_error *error) {
     if (given[WEFT_FLAG_CSV])
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "--csv is for a sweep, not a regression");
+    const weft_results_style *style = json_object_get(shards->files->common, "block")
+                                          ? &weft_block_results
+                                          : &weft_regression_results;
     weft_results results;
     const bool ok =
-        weft_merge_cases(shards, &results, error) &&
+        weft_merge_cases(shards, style, &results, error) &&
         weft_results_finish(&results, given[WEFT_FLAG_JSON], given[WEFT_FLAG_JUNIT], error);
     weft_results_free(&results);
     return ok;
@@ -47,7 +51,8 @@ static bool merge(const weft_arguments *arguments, weft_error *error) {
 const weft_command weft_merge_command = {
     .name = "merge",
     .operands = "SHARD.json...",
-    .summary = "Join the shards of a regression or a sweep, and check that none is missing",
+    .summary =
+        "Join the shards of a regression, a block or a sweep, and check that none is missing",
     .flags = WEFT_BIT(WEFT_FLAG_JSON) | WEFT_BIT(WEFT_FLAG_JUNIT) | WEFT_BIT(WEFT_FLAG_CSV),
     .flag_help = {[WEFT_FLAG_JSON] = "Write the results as one run would have"},
     .run = merge,

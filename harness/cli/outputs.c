@@ -87,14 +87,19 @@ static bool claim_task(weft_claims *claims, const weft_arguments *arguments, boo
                                            (weft_writer){NULL, task->name}, false, error));
 }
 
+static bool check_wave_ending(const char *const *given, weft_error *error) {
+    return !given[WEFT_FLAG_WAVE] || weft_wave_ending(given[WEFT_FLAG_WAVE]) ||
+           weft_fail(error, WEFT_EXIT_BAD_INPUT, "--wave: '%s' must end in " WEFT_WAVE_ENDINGS,
+                     given[WEFT_FLAG_WAVE]);
+}
+
 bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, weft_error *error) {
     const char *const *given = arguments->given;
     if (given[WEFT_FLAG_WAVE] && !arguments->run.with_rtl)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
                          "--wave traces the RTL, which --model golden leaves out");
-    if (given[WEFT_FLAG_WAVE] && !weft_wave_ending(given[WEFT_FLAG_WAVE]))
-        return weft_fail(error, WEFT_EXIT_BAD_INPUT, "--wave: '%s' must end in " WEFT_WAVE_ENDINGS,
-                         given[WEFT_FLAG_WAVE]);
+    if (!check_wave_ending(given, error))
+        return false;
     if (!given[WEFT_FLAG_WAVE] && (given[WEFT_FLAG_WAVE_WINDOW] || given[WEFT_FLAG_WAVE_SCOPE]))
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "--wave-%s needs --wave FILE",
                          given[WEFT_FLAG_WAVE_WINDOW] ? "window" : "scope");
@@ -156,14 +161,21 @@ static bool claim_cases(weft_claims *claims, const char *const *given, const cha
     return ok;
 }
 
-bool weft_prepare_regression_files(const weft_arguments *arguments, const char *folder,
-                                   weft_error *error) {
+bool weft_prepare_regression_files(const weft_arguments *arguments, const char *const *inputs,
+                                   const char *folder, weft_error *error) {
+    const char *const *given = arguments->given;
     weft_claims claims = {0};
-    const bool ok = claim_command(&claims, arguments, NULL, error) &&
-                    claim_cases(&claims, arguments->given, folder, error) &&
-                    weft_claim_folder(&claims, folder, "out", error) &&
-                    (!arguments->given[WEFT_FLAG_OUT] || weft_make_directories(folder, error)) &&
-                    weft_claims_probe(&claims, error);
+    bool ok = check_wave_ending(given, error);
+    for (; ok && inputs && *inputs; inputs++)
+        ok = weft_claim_input(&claims, *inputs) || weft_fail_no_memory(error);
+    ok = ok && claim_command(&claims, arguments, NULL, error) &&
+         (!given[WEFT_FLAG_WAVE] ||
+          weft_claim_output(&claims, given[WEFT_FLAG_WAVE], writer_of(WEFT_FLAG_WAVE, NULL), true,
+                            error)) &&
+         (!folder || (claim_cases(&claims, given, folder, error) &&
+                      weft_claim_folder(&claims, folder, "out", error) &&
+                      (!given[WEFT_FLAG_OUT] || weft_make_directories(folder, error)))) &&
+         weft_claims_probe(&claims, error);
     weft_claims_free(&claims);
     return ok;
 }

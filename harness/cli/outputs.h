@@ -10,8 +10,9 @@ bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, we
 // The same for --json, --junit, --csv and --html alone. `batch` is NULL if no workload is read.
 bool weft_prepare_result_files(const weft_arguments *arguments, const weft_batch *batch,
                                weft_error *error);
-// The same for a regression, which saves its failing cases in `folder`.
-bool weft_prepare_regression_files(const weft_arguments *arguments, const char *folder,
-                                   weft_error *error);
+// The same for a regression, which saves its failing cases in `folder` unless that is NULL. It also
+// reads `inputs`, which end with NULL or are NULL.
+bool weft_prepare_regression_files(const weft_arguments *arguments, const char *const *inputs,
+                                   const char *folder, weft_error *error);
 
 #endif

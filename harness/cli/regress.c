@@ -2,18 +2,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "harness/base/interrupt.h"
 #include "harness/base/words.h"
+#include "harness/cli/cases.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/outputs.h"
 #include "harness/cli/rerun.h"
 #include "harness/regress/campaign.h"
-
-static bool read_range(const weft_arguments *arguments, weft_case_range *range, weft_error *error) {
-    return weft_flag_integer(arguments, WEFT_FLAG_FIRST, 0, INT64_MAX / 2, &range->first, error) &&
-           weft_flag_integer(arguments, WEFT_FLAG_CASES, 1, WEFT_MAX_CASES, &range->count, error) &&
-           weft_parse_shard(weft_flag_text(arguments, WEFT_FLAG_SHARD), &range->shard, error);
-}
 
 static bool read_pins(const weft_arguments *arguments, weft_pins *pins, weft_error *error) {
     weft_options options = weft_options_default();
@@ -58,32 +52,18 @@ static bool read_campaign(const weft_arguments *arguments, weft_campaign *campai
                              &campaign->max_failures, error);
 }
 
-static bool regress(const weft_arguments *arguments, weft_error *error) {
-    const char *const *given = arguments->given;
-    weft_campaign campaign;
-    weft_case_range range;
-    if (!read_campaign(arguments, &campaign, error) || !read_range(arguments, &range, error) ||
-        !weft_prepare_regression_files(arguments, campaign.folder, error))
-        return false;
-    json_t *description = weft_campaign_json(&campaign, error);
-    if (!description)
-        return false;
+static bool run_cases(const void *campaign, weft_results *results, weft_error *error) {
+    return weft_campaign_run(campaign, results, error);
+}
 
-    weft_results results;
-    bool ok = weft_results_open(&results, description, range, error);
-    weft_interrupts_hold();
-    if (ok) {
-        weft_error later; // the first failure is the one to tell
-        ok = weft_campaign_run(&campaign, &results, error);
-        if (ok || results.finished > 0)
-            ok = weft_results_finish(&results, given[WEFT_FLAG_JSON], given[WEFT_FLAG_JUNIT],
-                                     ok ? error : &later) &&
-                 ok;
-    }
-    weft_results_free(&results);
-    if (ok || error->status == WEFT_EXIT_MISMATCH)
-        weft_interrupts_release();
-    return ok;
+static bool regress(const weft_arguments *arguments, weft_error *error) {
+    weft_campaign campaign;
+    weft_cases cases = {&weft_regression_results, .run = run_cases, .context = &campaign};
+    return read_campaign(arguments, &campaign, error) &&
+           weft_flag_range(arguments, &cases.range, error) &&
+           weft_prepare_regression_files(arguments, NULL, campaign.folder, error) &&
+           (cases.campaign = weft_campaign_json(&campaign, error)) &&
+           weft_run_cases(arguments, &cases, error);
 }
 
 const weft_command weft_regress_command = {

@@ -53,10 +53,7 @@ static bool write_workload(const char *path, const weft_case *c, const char *rer
     weft_output output;
     if (!weft_output_open(&output, path, error))
         return false;
-    fputs("# ", output.stream);
-    for (; *rerun; rerun++) // YAML takes no other bytes for certain, even in a comment
-        fputc(*rerun >= ' ' && *rerun <= '~' ? *rerun : '?', output.stream);
-    fputc('\n', output.stream);
+    weft_write_rerun_comment(output.stream, rerun);
     weft_case_write(output.stream, c);
     return weft_output_commit(&output, error);
 }

@@ -17,13 +17,13 @@ static void write_text(FILE *stream, const char *before, const char *text) {
     }
 }
 
-void weft_junit_begin(FILE *stream, int64_t finished, int64_t failures, int64_t not_run,
-                      double seconds) {
+void weft_junit_begin(FILE *stream, const char *command, int64_t finished, int64_t failures,
+                      int64_t not_run, double seconds) {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-            "<testsuite name=\"weft regress\" tests=\"%" PRId64 "\" failures=\"%" PRId64
+            "<testsuite name=\"weft %s\" tests=\"%" PRId64 "\" failures=\"%" PRId64
             "\" errors=\"%d\" time=\"%.3f\">\n",
-            finished + (not_run > 0), failures, not_run > 0, seconds);
+            command, finished + (not_run > 0), failures, not_run > 0, seconds);
 }
 
 static bool write_failure(FILE *stream, const json_t *record) {
@@ -32,8 +32,7 @@ static bool write_failure(FILE *stream, const json_t *record) {
     FILE *text = open_memstream(&account, &size);
     if (!text)
         return false;
-    weft_record_print_failure(text, record);
-    weft_record_print_shrunk(text, record);
+    weft_record_print_both(text, record);
     const bool ok = fclose(text) == 0;
     if (ok) {
         const json_t *mismatch = json_object_get(record, "mismatch");
@@ -46,9 +45,9 @@ static bool write_failure(FILE *stream, const json_t *record) {
     return ok;
 }
 
-bool weft_junit_write_case(FILE *stream, const json_t *record) {
-    write_text(stream, "<testcase classname=\"regress.",
-               weft_record_text(json_object_get(record, "features"), "op"));
+bool weft_junit_write_case(FILE *stream, const char *command, const json_t *record) {
+    fprintf(stream, "<testcase classname=\"%s", command);
+    write_text(stream, ".", weft_record_text(json_object_get(record, "features"), "op"));
     fprintf(stream, "\" name=\"case %" PRId64 "\" time=\"%.3f\"", weft_record_number(record),
             json_number_value(json_object_get(record, "seconds")));
     if (json_is_true(json_object_get(record, "passed")))
@@ -56,11 +55,11 @@ bool weft_junit_write_case(FILE *stream, const json_t *record) {
     return write_failure(stream, record);
 }
 
-void weft_junit_end(FILE *stream, int64_t not_run) {
+void weft_junit_end(FILE *stream, const char *command, int64_t not_run) {
     if (not_run > 0)
         fprintf(stream,
-                "<testcase classname=\"regress\" name=\"complete\">"
+                "<testcase classname=\"%s\" name=\"complete\">"
                 "<error message=\"%" PRId64 " cases did not run\"/></testcase>\n",
-                not_run);
+                command, not_run);
     fputs("</testsuite>\n</testsuites>\n", stream);
 }

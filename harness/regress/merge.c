@@ -15,16 +15,16 @@ const weft_shard_kind weft_regression_shards = {.command = "regress",
                                                 .stops_at_failures = true,
                                                 .is_valid_entry = is_valid_case};
 
-bool weft_merge_cases(const weft_shard_set *shards, weft_results *results, weft_error *error) {
-    if (!weft_results_open(results, json_incref(shards->files->common), shards->whole, error))
+bool weft_merge_cases(const weft_shard_set *shards, const weft_results_style *style,
+                      weft_results *results, weft_error *error) {
+    if (!weft_results_open(results, style, json_incref(shards->files->common), shards->whole,
+                           error))
         return false;
     for (int64_t position = 0; position < shards->whole.count; position++) {
         json_t *record = weft_shards_entry(shards, position);
         if (json_is_false(json_object_get(record, "passed")) &&
-            results->failures < WEFT_PRINTED_FAILURES) {
-            weft_record_print_failure(stderr, record);
-            weft_record_print_shrunk(stderr, record);
-        }
+            results->failures < WEFT_PRINTED_FAILURES)
+            style->print_failure(stderr, record);
         if (record && !weft_results_add(results, record, error))
             return false;
     }

@@ -123,4 +123,17 @@ void weft_record_print_shrunk(FILE *stream, const json_t *record) {
         return;
     fprintf(stream, "case %" PRId64 ", shrunk: ", weft_record_number(record));
     weft_print_mismatch(stream, json_object_get(shrunk, "mismatch"));
+    fputs(weft_record_text(shrunk, "listing"), stream);
+}
+
+void weft_record_print_both(FILE *stream, const json_t *record) {
+    weft_record_print_failure(stream, record);
+    weft_record_print_shrunk(stream, record);
+}
+
+void weft_write_rerun_comment(FILE *stream, const char *rerun) {
+    fputs("# ", stream);
+    for (; *rerun; rerun++) // YAML takes no other bytes for certain, even in a comment
+        fputc(*rerun >= ' ' && *rerun <= '~' ? *rerun : '?', stream);
+    fputc('\n', stream);
 }

@@ -22,5 +22,8 @@ const char *weft_record_text(const json_t *object, const char *key);
 // The failure, and that of its shrunk form, each with its command.
 void weft_record_print_failure(FILE *stream, const json_t *record);
 void weft_record_print_shrunk(FILE *stream, const json_t *record);
+void weft_record_print_both(FILE *stream, const json_t *record);
+// The first line of a saved case.
+void weft_write_rerun_comment(FILE *stream, const char *rerun);
 
 #endif

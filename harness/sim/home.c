@@ -34,8 +34,12 @@ static void find_user_cache(void) {
 }
 
 static void find_all(void) {
-    static const char *const names[] = {"rtl", WEFT_MODEL_FOLDER, WEFT_PROBE_FOLDER,
-                                        WEFT_ENGINE_FOLDER};
+    static const char *const names[] = {"rtl",
+                                        WEFT_MODEL_FOLDER,
+                                        WEFT_PROBE_FOLDER,
+                                        WEFT_ENGINE_FOLDER,
+                                        "harness/block/model",
+                                        "scripts/templates"};
     if (!*home) {
         find_installation();
         find_user_cache();

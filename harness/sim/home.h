@@ -11,6 +11,8 @@ typedef enum {
     WEFT_HOME_MODEL,
     WEFT_HOME_PROBES,
     WEFT_HOME_ENGINES,
+    WEFT_HOME_BLOCK_MODEL,
+    WEFT_HOME_TEMPLATES,
     WEFT_HOME_FOLDERS
 } weft_home_folder;
 

@@ -8,7 +8,7 @@ HOSTED_FLAGS := $(GOLDEN_FLAGS) -D_GNU_SOURCE -DWEFT_SOURCE_DIR='"$(SOURCE_DIR)"
                 -DWEFT_CACHE_DIR='"$(CACHE_DIR)"' -DWEFT_PROGRAM='"$(abspath $(WEFT))"'
 # At -O2, GCC would leave scalar any loop whose length it does not know.
 flags_for = $(if $(filter golden/%,$(1)),$(GOLDEN_FLAGS) -ftree-vectorize,$(HOSTED_FLAGS))
-LIBRARIES := -lyaml -ljansson -lzip -lz -lcsv -ldl -lm
+LIBRARIES := -lyaml -ljansson -lzip -lz -lcsv -lexpat -ldl -lm
 
 # SKIP holds patterns of sources to leave out, such as 'harness/sim/%', while they don't compile.
 sources = $(filter-out $(SKIP),$(sort $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*/*.c)))

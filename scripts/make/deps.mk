@@ -1,6 +1,6 @@
 # Packages. None need be there when make starts, so no makefile may ask a tool while it is read.
 PACKAGES := build-essential verilator check libsubunit-dev libyaml-dev libjansson-dev libzip-dev \
-            zlib1g-dev libcsv-dev gtkwave
+            zlib1g-dev libcsv-dev libexpat1-dev gtkwave
 
 # An order-only prerequisite of whatever needs a package, so that `make -j deps sim` installs first.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))

@@ -46,7 +46,7 @@ lint-shell:
 lint-tidy: $(TIDY_TARGETS)
 $(TIDY_TARGETS): lint-tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(call flags_for,$*) -Iharness -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(call flags_for,$*) -Iharness -Iharness/block/model -fno-caret-diagnostics
 
 VERILATOR_LINT := verilator --lint-only -Wall --assert -Irtl
 each_dataflow = dataflows=$(LINT_DATAFLOWS) && for dataflow in $$dataflows; do { $(1); } || exit; done

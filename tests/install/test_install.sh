@@ -4,6 +4,7 @@
 set -eu
 tarball=$(realpath "$1")
 fusesoc=$(realpath "$2")/fusesoc
+run_tutorial=$(realpath "$(dirname "$0")/../blocks/run_tutorial.sh")
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
@@ -70,6 +71,10 @@ said "building the 1x2"
 said "2 of 2 layers passed"
 check "the model is in the user's cache" ls "$HOME"/.cache/weft/*1x2*.so
 check "a page" "$weft" report run.json --html run.html
+
+mkdir tutorial
+check "the tutorial" env --chdir tutorial PATH="$prefix/bin:$PATH" \
+    "$run_tutorial" "$prefix/share/doc/weft/docs/your-own-rtl.md"
 
 cp -r "$prefix/share/doc/weft/docs/examples" .
 check "the C example builds" make -C examples conv

@@ -1,0 +1,1 @@
+`define COORDINATE_BITS 40
