@@ -41,6 +41,7 @@ module weft_byte_ring
   // Pointers have one more bit, to tell full from empty.
   typedef logic [Bits:0] position_t;
   typedef logic [Bits-ByteBits:0] beats_t;
+  localparam position_t WholeBeats = -position_t'(BusBytes);
 
   quad_t [Beats-1:0][BusBytes/4-1:0] beats_q;
   quad_t [Bytes/4-1:0] quads;
@@ -117,9 +118,8 @@ module weft_byte_ring
     end else begin
       if (lands) landed_q <= landed_q + 1'b1;
       if (advance_i) begin
-        position_q <= ends_i
-            ? (position_q + position_t'(rest_i) + position_t'(BusBytes - 1)) & -position_t'(BusBytes)
-            : position_q + position_t'(bytes_i);
+        position_q <= !ends_i ? position_q + position_t'(bytes_i)
+            : (position_q + position_t'(rest_i) + position_t'(BusBytes - 1)) & WholeBeats;
       end
       if (begins_i) position_q[ByteBits-1:0] <= offset_i;
     end

@@ -7,15 +7,15 @@ module weft_entry_parser
     localparam int LineBytes = line_bytes(BusBytes),
     localparam int Values = piece_values(BusBytes)
 ) (
-    input logic                 active_i,
-    input logic                 is_rle_i,
-    input payload_t             zero_point_i,
-    input cursor_t              cursor_i,
+    input logic                  active_i,
+    input logic                  is_rle_i,
+    input payload_t              zero_point_i,
+    input cursor_t               cursor_i,
     /* verilator lint_off UNUSEDSIGNAL */  // most values are the decoder's
     input payload_t [Values+3:0] window_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input span_t                bytes_i,  // of the stream, in the window
-    input span_t                landed_i,
+    input span_t                 bytes_i,  // of the stream, in the window
+    input span_t                 landed_i,
 
     output piece_t               piece_o,
     output logic [LineBytes-1:0] stored_o,  // the lanes that have a value
@@ -69,11 +69,13 @@ module weft_entry_parser
       piece_o.base = base + coordinate_t'({line, LaneBits'(0)});
       piece_o.skipped = cursor_i.done;
       piece_o.malformed = bytes_i < span_t'(GroupBytes);
-      piece_o.waits = landed_i < bytes_i && landed_i < span_t'(Groups * GroupBytes);
 
       seen = 1'b1;
+      done = 1'b1;
       for (int group = 0; group < Groups; group++) begin
         seen = seen && bytes_i >= span_t'(GroupBytes * (group + 1));
+        piece_o.waits =
+            piece_o.waits || (seen && done && landed_i < span_t'(GroupBytes * (group + 1)));
         for (int entry = Entries * group; entry < Entries * (group + 1); entry++) begin
           is_old = group == 0 && 3'(entry) < cursor_i.done[2:0];
           in_line[entry] = seen && !is_old && places[entry][PlaceBits-1:LaneBits] == line;

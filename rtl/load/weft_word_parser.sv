@@ -9,14 +9,14 @@ module weft_word_parser
     localparam int Values = piece_values(BusBytes),
     localparam int Words = piece_headers(BusBytes)
 ) (
-    input logic              active_i,
-    input format_e           format_i,
-    input logic              short_line_i,
-    input cursor_t           cursor_i,
+    input logic               active_i,
+    input format_e            format_i,
+    input logic               short_line_i,
+    input cursor_t            cursor_i,
     input quad_t [Values/4:0] window_i,
-    input span_t             bytes_i,  // of the stream, in the window
-    input span_t             landed_i,
-    input span_t [Words-1:0] ends_i,  // of the words
+    input span_t              bytes_i,  // of the stream, in the window
+    input span_t              landed_i,
+    input span_t [Words-1:0]  ends_i,  // of the words
 
     output piece_t               piece_o,
     output logic [LineBytes-1:0] stored_o,  // the lanes that have a value, and garbage above them

@@ -113,9 +113,10 @@ static weft_piece rle_piece(const weft_stream *stream, weft_cursor *cursor) {
     int64_t entry = rle_entry(cursor->coordinate, nonzero, segment_end);
     weft_piece piece = piece_at(stream, entry);
     const int64_t end = line_end(stream, &piece);
-    piece.needs =
+    const int64_t window =
         weft_least(cursor->bytes_left, (int64_t)WEFT_RLE_GROUP_BYTES * stream->limits.groups);
-    while (piece.bytes < piece.needs && (entry < end || nonzero == segment_end)) {
+    piece.needs = WEFT_RLE_GROUP_BYTES;
+    while (piece.bytes < window && (entry < end || nonzero == segment_end)) {
         if (entry < end) {
             touch(stream, &piece, entry);
             piece.end = weft_least(entry + 1, segment_end);
@@ -132,6 +133,7 @@ static weft_piece rle_piece(const weft_stream *stream, weft_cursor *cursor) {
                 cursor->segment_end += WEFT_SEGMENT;
                 break;
             }
+            piece.needs = weft_least(piece.bytes + WEFT_RLE_GROUP_BYTES, window);
         }
     }
     return piece;
