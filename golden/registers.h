@@ -7,7 +7,7 @@
 
 enum {
     WEFT_DESCRIPTOR_VERSION = 2, // What the register `version` reads
-    WEFT_WINDOW = 32, // The bytes in a buffer word, and so the coordinates of a slice; the default `IntersectWindow`
+    WEFT_WINDOW = 32, // The coordinates of a slot of a buffer, and of a slice; the default `IntersectWindow`
     WEFT_WINDOW_DEPTH = 8, // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
     WEFT_MIN_WINDOW = 4, // The least `IntersectWindow`
     WEFT_MAX_WINDOW = 128, // The greatest `IntersectWindow`
@@ -19,7 +19,7 @@ enum {
     WEFT_MIN_BUFFER_BYTES = 4096, // The least `BufferBytes`
     WEFT_MAX_BUFFER_BYTES = 65536, // The greatest `BufferBytes`
     WEFT_MAX_BOX_BYTES = 64512, // No box ends later: coordinates have 16 bits, and a run is decoded with up to a segment on each side
-    WEFT_MAX_LINE_BYTES = 64, // The loader writes an operand in lines of 4 beats, but at least a slice and at most this
+    WEFT_MAX_LINE_BYTES = 128, // The loader writes an operand in lines of 4 beats, but at least a slice and at most this
     WEFT_SHORT_LINE_BYTES = 16, // It writes constants, masks and scores in lines of this many bytes
     WEFT_BLOCK_FILTERS = 128, // Filters whose constants one half of the constant buffer holds
     WEFT_STRIP_BYTES = 256, // Result bytes for one pixel in the output buffer; a strip with more than half of them takes both halves
@@ -37,6 +37,7 @@ enum {
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention
     WEFT_FACTOR_STRIPS = 4, // Strips whose factors softmax keeps for the drain
+    WEFT_SKIP_AHEAD_SLICES = 15, // Slices after the one being fetched that the feeder can tell to be empty
     WEFT_WS_SLICES = 5, // `ws`: slices of 32 coordinates in a window
     WEFT_WS_STRIPS = 4, // `ws`: strips in a band, and so the cycles for which a weight stays
     WEFT_WS_FILTERS = 32, // `ws`: filters in a block
@@ -385,8 +386,8 @@ typedef struct {
     X(weight_pitch_0, 0x1e0, 16) \
     X(weight_pitch_1, 0x1e4, 16) \
     X(weight_pitch_2, 0x1e8, 16) \
-    X(input_bank_shift, 0x1ec, 3) \
-    X(weight_bank_shift, 0x1f0, 3) \
+    X(input_bank_shift, 0x1ec, 4) \
+    X(weight_bank_shift, 0x1f0, 4) \
     X(value_address, 0x1f4, 32) \
     X(value_format, 0x1f8, 3) \
     X(value_zero_point, 0x1fc, 8) \

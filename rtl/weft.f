@@ -5,6 +5,7 @@ weft_pkg.sv
 array/weft_feeder.sv
 array/weft_intersect.sv
 array/weft_mac.sv
+array/weft_part_issue.sv
 array/weft_project.sv
 array/weft_skip_ahead.sv
 array/weft_slice_issue.sv
@@ -23,13 +24,14 @@ attention/weft_score_rams.sv
 attention/weft_score_ring.sv
 attention/weft_softmax.sv
 attention/weft_tile_weights.sv
-buffer/weft_bank.sv
 buffer/weft_bank_group.sv
 buffer/weft_constant_buffer.sv
 buffer/weft_double_buffer.sv
 buffer/weft_operand_buffer.sv
 buffer/weft_operand_port.sv
 buffer/weft_output_buffer.sv
+buffer/weft_raw_buffer.sv
+buffer/weft_slot_packer.sv
 common/weft_clock_gate.sv
 common/weft_delay.sv
 common/weft_fifo.sv
@@ -69,9 +71,12 @@ engine/lockstep/weft_lockstep_broadcast.sv
 engine/lockstep/weft_lockstep_control.sv
 engine/lockstep/weft_lockstep_engine.sv
 engine/lockstep/weft_lockstep_pe.sv
+engine/os/weft_fold.sv
 engine/os/weft_os_array.sv
 engine/os/weft_os_engine.sv
 engine/os/weft_os_pe.sv
+engine/os/weft_payload_ring.sv
+engine/os/weft_queue_control.sv
 engine/os/weft_slot_counter.sv
 engine/os/weft_window_queue.sv
 engine/weft_engine.sv

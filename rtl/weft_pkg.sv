@@ -8,6 +8,7 @@ package weft_pkg;
   `include "pkg/weft_registers.svh"
   `include "pkg/weft_lanes.svh"
   `include "pkg/weft_buffers.svh"
+  `include "pkg/weft_parts.svh"
   `include "pkg/weft_blocks.svh"
   `include "pkg/weft_tiles.svh"
   `include "pkg/weft_memory.svh"

@@ -2,9 +2,11 @@
 
 #include "golden/fibertree/bits.h"
 
+enum { LEAST_BANKS = 4 };
+
 weft_banks weft_banks_for(weft_array array, int readers, int shift) {
-    const int line_pairs = (int)weft_least(weft_greatest(array.bus_bytes / 4, 2), 8);
-    const int banks = (int)weft_greatest(weft_banks_of_one_parity(readers), line_pairs);
+    const int64_t least = weft_greatest(weft_line_bytes(array) / WEFT_PAIR_BYTES, LEAST_BANKS);
+    const int64_t banks = weft_greatest(weft_banks_of_one_parity(readers), least);
     return (weft_banks){weft_lowest_one((uint64_t)banks), shift};
 }
 

@@ -45,8 +45,7 @@ enum {
     WEFT_CARTESIAN_UNLOAD_CYCLES = 2, // `cartesian`: from the unloader's read of a bank to the sum
     WEFT_CARTESIAN_STEP_CYCLES = 4, // `cartesian`: from a step's issue to the PEs
     WEFT_CARTESIAN_SUM_CYCLES = 2, // `cartesian`: from a grant to its accumulator
-    WEFT_LOCKSTEP_BROADCAST_CYCLES = 1, // `lockstep`: from a buffer's words to the PEs
-    WEFT_LOCKSTEP_STEP_CYCLES = 3, // `lockstep`: from a step's issue to the PEs
+    WEFT_LOCKSTEP_STEP_CYCLES = 1, // `lockstep`: from a step's issue to the PEs
 };
 
 #endif

@@ -1,9 +1,7 @@
-// Decides when the projected slice is fetched: once its buffers are loaded and the PEs have room.
-// For a cycle that ends no fetch it tells why.
+// Holds the projected slice until it has been fetched, and first takes the buffers that it needs.
 //
 // The PEs may take windows of another width than a slice's. With a narrower `Window` a slice gives
-// several fetches, of which only the first reads the buffers; with a wider one, several make up a
-// window.
+// several fetches, each with some of its lanes; with a wider one, several make up a window.
 module weft_slice_issue
   import weft_pkg::*;
 #(
@@ -19,66 +17,72 @@ module weft_slice_issue
     input  coordinate_t position_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  logic        ends_tile_i,
+    input  logic [2:0]  folds_i,
 
+    output operands_t awaited_o,
     input  operands_t loaded_i,
     output operands_t take_o,
-    input  logic      room_i,
     output logic      fetch_o,
-    input  logic      served_i,
+    output pe_state_e delay_cause_o,  // why there is none
     output issue_t    issue_o,
-    output pe_state_e delay_cause_o
+    input  logic      fetched_i
 );
-  operands_t untaken_q;
-  logic [4:0] part;
-  logic valid_q, closes_q, probabilities_q, fetched, ends_slice, completes;
+  logic [2:0] piece, folds_q;
+  logic [4:0] last_lane;
+  logic valid_q, closes_q, probabilities_q, new_strip_q, ends_slice, completes;
 
-  assign take_o = untaken_q & loaded_i;
-  assign fetch_o = valid_q && untaken_q == '0 && room_i;
-  assign fetched = fetch_o && served_i;
-  assign ready_o = !valid_q || (fetched && ends_slice);
-  assign issue_o = '{fetched, part, completes, closes_q && ends_slice, probabilities_q};
+  assign take_o = awaited_o & loaded_i;
+  assign fetch_o = valid_q && awaited_o == '0;
+  assign ready_o = !valid_q || (fetched_i && ends_slice);
+  assign delay_cause_o = valid_q ? PeStateStarved : PeStateControl;
+  assign issue_o = '{
+          piece: piece,
+          last_lane: last_lane,
+          completes: completes,
+          closes: closes_q && ends_slice,
+          probabilities: probabilities_q,
+          new_probabilities: probabilities_q && new_strip_q && piece == '0,
+          folds: folds_q
+      };
 
   if (Window < Slice) begin : g_narrow
     coordinate_t left;  // of the run, from this slice on
-    logic [4:0] last_part_q;
+    logic [4:0] last_lane_q;
 
     assign left = tile_i.run_end - position_i;
-    assign {ends_slice, completes} = {part == last_part_q, 1'b1};
+    assign {ends_slice, completes} = {5'(piece) == last_lane_q / 5'(Window), 1'b1};
+    assign last_lane = ends_slice ? last_lane_q % 5'(Window) : 5'(Window - 1);
     always_ff @(posedge clk_i) begin
-      if (ready_o) last_part_q <= 5'((left < 16'd32 ? left - 16'd1 : 16'd31) / 16'(Window));
-      part <= ready_o ? '0 : part + 5'(fetched);
+      if (ready_o) last_lane_q <= left < 16'd32 ? left[4:0] - 1'b1 : '1;
+      piece <= ready_o ? '0 : piece + 3'(fetched_i);
     end
   end else if (Window > Slice) begin : g_wide
     logic ends_tile_q;
 
-    assign {ends_slice, completes} = {1'b1, ends_tile_q || part == 5'(Window / Slice - 1)};
+    assign {ends_slice, last_lane} = '1;
+    assign completes = ends_tile_q || piece == 3'(Window / Slice - 1);
     always_ff @(posedge clk_i) begin
       if (ready_o) ends_tile_q <= ends_tile_i;
-      if (clear_i || fetched) part <= clear_i || completes ? '0 : part + 1'b1;
+      if (clear_i || fetched_i) piece <= clear_i || completes ? '0 : piece + 1'b1;
     end
   end else begin : g_whole
-    assign {ends_slice, completes, part} = {2'b11, 5'd0};
-  end
-
-  always_comb begin
-    if (!valid_q) delay_cause_o = PeStateControl;
-    else if (untaken_q != '0) delay_cause_o = PeStateStarved;
-    else if (!room_i) delay_cause_o = PeStateImbalance;
-    else if (served_i && !completes) delay_cause_o = PeStateControl;
-    else delay_cause_o = PeStateConflict;
+    assign {ends_slice, completes, last_lane} = '1;
+    assign piece = '0;
   end
 
   always_ff @(posedge clk_i) begin
+    if (valid_i && ready_o) begin
+      closes_q <= tile_i.closes && ends_tile_i;
+      {probabilities_q, new_strip_q, folds_q} <= {tile_i.probabilities, tile_i.new_strip, folds_i};
+    end
     if (clear_i) begin
       valid_q <= 1'b0;
-      untaken_q <= '0;
+      awaited_o <= '0;
     end else if (ready_o) begin
       valid_q <= valid_i;
-      untaken_q <= valid_i ? tile_i.needs : '0;
-      closes_q <= tile_i.closes && ends_tile_i;
-      probabilities_q <= tile_i.probabilities;
+      awaited_o <= valid_i ? tile_i.needs : '0;
     end else begin
-      untaken_q <= untaken_q & ~loaded_i;
+      awaited_o <= awaited_o & ~loaded_i;
     end
   end
 endmodule

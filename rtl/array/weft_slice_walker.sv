@@ -14,7 +14,7 @@ module weft_slice_walker
     input  coordinate_t weight_tap_pitch_i,
     input  logic        skip_i,
     output logic        look_o,  // ahead of the slice that left last
-    input  logic [63:0] live_i,
+    input  logic [SkipAheadSlices-1:0] live_i,
     input  logic        tile_valid_i,
     output logic        tile_ready_o,
     input  tile_t       tile_i,
@@ -32,10 +32,10 @@ module weft_slice_walker
 
   // How many slices may be left out after this one.
   function automatic logic [10:0] jump();
-    logic [63:0] empty;
+    logic [SkipAheadSlices-1:0] empty;
     logic [10:0] count, before_last;
     empty = ~live_i >> (slice_o.position[15:5] - looked_from_q);
-    empty = empty & ~(empty + 64'd1);  // up to the first live one
+    empty = empty & ~(empty + 1'b1);  // up to the first live one
     count = 11'($countones(empty));
     before_last = 11'((tile_o.run_end - slice_o.position - 16'd1) >> 5) - 1'b1;
     jump = count < before_last ? count : before_last;

@@ -57,8 +57,7 @@ module weft_tile_builder
   assign tile_o = '{
           needs: '{
               inputs: first_tile_q && block_i.new_input,
-              weights: first_tile_q && block_i.new_weight,
-              probabilities: new_strip_q && block_i.probabilities
+              weights: first_tile_q && block_i.new_weight
           },
           new_strip: new_strip_q,
           probabilities: block_i.probabilities,

@@ -1,136 +1,134 @@
-// The even words of a buffer, or the odd ones, in banks that work side by side. In a cycle each
-// bank serves its lowest-numbered reader and all others that want the same word. A granted
-// reader's word is in `words_o` two cycles later, and stays until its next grant.
+// The even words of a buffer, or the odd ones, in banks that work side by side. In a round each
+// bank serves its lowest-numbered reader and all others that want the same word. Their words wait
+// at the RAMs' outputs until `move_i`, and are then in `words_o` until the reader's next move.
 //
-// A word that is not occupied is known to be zeros, so its RAM stays off unless `read_zeros_i`.
+// Each half has single-port RAMs of its own. While `lend_i` is high, half 0 is both written and
+// read, though never at once, and the first `Lent` RAMs of half 1 are the borrower's.
 `include "pkg/weft_checks.svh"
 module weft_bank_group
   import weft_pkg::*;
 #(
     parameter int Readers = 8,
-    parameter bit Lends = 0,  // see weft_bank
-    parameter int PairBits = 9
+    parameter int Banks = 8,
+    parameter int LinePairs = 4,
+    parameter int PairBits = 11,
+    parameter int Lent = 0
 ) (
     input logic       clk_i,
     input logic       read_half_i,
-    input logic [2:0] bank_shift_i,
-    input logic       read_zeros_i,
+    input logic [3:0] bank_shift_i,
 
-    input logic                write_i,
-    input logic [PairBits-1:0] write_pair_i,
-    input word_t               write_data_i,
+    input logic                       write_i,
+    input logic [PairBits-1:0]        write_pair_i,  // the line's first
+    input bank_word_t [LinePairs-1:0] write_words_i,
 
-    input  logic [Readers-1:0]               request_i,
-    input  logic [Readers-1:0]               occupied_i,
-    input  logic [Readers-1:0][PairBits-1:0] pairs_i,
-    output logic [Readers-1:0]               grant_o,
-    output word_t [Readers-1:0]              words_o,
-    output logic [4:0]                       reads_o,  // RAMs that are read in this cycle
+    input  logic [Readers-1:0]  request_i,
+    input  logic [PairBits-1:0] pairs_i[Readers],
+    output logic [Readers-1:0]  grant_o,
+    input  logic                read_i,  // the round takes place
+    output logic [4:0]          reads_o,  // RAMs that it reads
+    input  logic                move_i,
+    output bank_word_t          words_o[Readers],
 
-    input  logic                lend_i,
-    /* verilator lint_off UNUSEDSIGNAL */  // sized for the largest array and the longest bank
-    input  scratch_t            scratch_i,
+    input  logic       lend_i,
+    /* verilator lint_off UNUSEDSIGNAL */  // by the banks that are not lent
+    input  lent_t      lent_i[Banks],
     /* verilator lint_on UNUSEDSIGNAL */
-    input  word_t [Readers-1:0] scratch_words_i,
-    output word_t [Readers-1:0] scratch_words_o
+    output bank_word_t lent_words_o[Banks]
 );
-  localparam int BankBits = index_bits(Readers);
-  localparam int Banks = 1 << BankBits;
+  localparam int BankBits = $clog2(Banks);
   localparam int RowBits = PairBits - BankBits;
-  localparam int Copies = PairBits < 7 ? 3 : 2;  // so that the greatest shift is still a rotation
 
-  // The low bits of a place are the bank. The host picks the shift that spreads the readers.
-  function automatic logic [PairBits-1:0] place_of(input logic [PairBits-1:0] pair,
-                                                   input logic [2:0] shift);
-    place_of = PairBits'({Copies{pair}} >> shift);
+  typedef logic [BankBits-1:0] bank_t;
+  typedef logic [RowBits-1:0] row_t;
+
+  logic [Banks-1:0] wanted, reads, writes;
+  row_t rows[Banks], write_row;
+  bank_t banks[Readers], banks_q[Readers], turned_bits, write_bank;
+  logic [3:0] turn_shift;
+  logic [Readers-1:0] granted_q;
+  bank_word_t turned_words[LinePairs], bank_words[Banks];
+  logic read_half, write_half, half_q;
+
+  // Bits of the row turn the bank, so that readers whose pitch is a power of two do not meet.
+  function automatic bank_t bank_of(logic [PairBits-1:0] pair);
+    return bank_t'(pair) ^ bank_t'(pair >> BankBits >> turn_shift) & turned_bits;
   endfunction
 
-  logic [Banks-1:0] read;
-  logic [Banks-1:0][RowBits-1:0] rows;
-  logic [Readers-1:0] granted_q, occupied_q;
-  logic [Readers-1:0][BankBits-1:0] banks_q;
-  word_t bank_words[Banks];
-  logic [Readers-1:0] lent_reads, lent_writes;
-  logic [PairBits-1:0] write_place;
+  assign turn_shift = bank_shift_i > 4'(BankBits) ? bank_shift_i - 4'(BankBits) : '0;
+  assign turned_bits = ~(bank_t'('1) << bank_shift_i);
+  assign read_half = read_half_i && !lend_i;
+  assign write_half = !read_half_i && !lend_i;
+  assign write_bank = bank_of(write_pair_i);
+  assign write_row = write_pair_i[PairBits-1:BankBits];
+  assign writes =
+      write_i ? Banks'({LinePairs{1'b1}}) << (write_bank & ~bank_t'(LinePairs - 1)) : '0;
+  assign reads = read_i ? wanted : '0;
+  assign reads_o = 5'($countones(reads));
 
-  assign lent_reads = Readers'(scratch_i.read_rows);
-  assign lent_writes = Readers'(scratch_i.write_rows);
-  assign write_place = place_of(write_pair_i, bank_shift_i);
-  assign reads_o = 5'($countones(read));
+  for (genvar i = 0; i < LinePairs; i++) begin : g_turn
+    assign turned_words[i] = write_words_i[32'(write_bank)%LinePairs^i];
+  end
 
   always_comb begin : arbitrate
-    logic [PairBits-1:0] place;
-    place = '0;
-    read = '0;
-    rows = '0;
+    wanted = '0;
     grant_o = '0;
+    for (int bank = 0; bank < Banks; bank++) rows[bank] = '0;
+    for (int reader = 0; reader < Readers; reader++) banks[reader] = '0;
     if (request_i != '0) begin
       for (int reader = Readers - 1; reader >= 0; reader--) begin
-        place = place_of(pairs_i[reader], bank_shift_i);
+        banks[reader] = bank_of(pairs_i[reader]);
         if (request_i[reader]) begin
-          read[place[BankBits-1:0]] = read_zeros_i || occupied_i[reader];
-          rows[place[BankBits-1:0]] = place[PairBits-1:BankBits];
+          wanted[banks[reader]] = 1'b1;
+          rows[banks[reader]] = pairs_i[reader][PairBits-1:BankBits];
         end
       end
       for (int reader = 0; reader < Readers; reader++) begin
-        place = place_of(pairs_i[reader], bank_shift_i);
-        grant_o[reader] = request_i[reader]
-            && rows[place[BankBits-1:0]] == place[PairBits-1:BankBits];
+        grant_o[reader] =
+            request_i[reader] && rows[banks[reader]] == pairs_i[reader][PairBits-1:BankBits];
       end
     end
   end
 
   for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
-    logic [RowBits:0] read_address, write_address;
-    logic write;
+    localparam int SecondBits = bank < Lent && RowBits < MinLentBits ? MinLentBits : RowBits;
+    logic lent, writes_first;
+    bank_word_t first_word;
 
-    assign read_address = {read_half_i && !lend_i, rows[bank]};
-    assign write_address = {!read_half_i && !lend_i, write_place[PairBits-1:BankBits]};
-    assign write = write_i && write_place[BankBits-1:0] == BankBits'(bank);
+    assign bank_words[bank] = half_q ? lent_words_o[bank] : first_word;
+    assign lent = bank < Lent && lend_i;
+    assign writes_first = writes[bank] && !write_half;
 
-    localparam int Borrower = bank < Readers ? bank : 0;
-    /* verilator lint_off UNUSEDSIGNAL */  // there may be more banks than readers
-    word_t lent_word;
-    /* verilator lint_on UNUSEDSIGNAL */
-
-    weft_bank #(
-        .AddressBits(RowBits),
-        .Lends(Lends && bank < Readers)
-    ) u_bank (
+    weft_single_port_ram #($bits(bank_word_t), 1 << RowBits) u_first (
         .clk_i,
-        .write_i(write),
-        .write_address_i(write_address),
-        .write_data_i,
-        .read_i(read[bank]),
-        .read_address_i(read_address),
-        .read_data_o(bank_words[bank]),
-        .lend_i,
-        .lent_write_i(lent_writes[Borrower]),
-        .lent_write_address_i(RowBits'(scratch_i.write_word)),
-        .lent_write_data_i(scratch_words_i[Borrower]),
-        .lent_read_i(lent_reads[Borrower]),
-        .lent_read_address_i(RowBits'(scratch_i.read_word)),
-        .lent_read_data_o(lent_word)
+        .write_i(writes_first),
+        .read_i(reads[bank] && !read_half),
+        .address_i(writes_first ? write_row : rows[bank]),
+        .write_data_i(turned_words[bank%LinePairs]),
+        .read_data_o(first_word)
     );
 
-    if (bank < Readers) begin : g_lent
-      assign scratch_words_o[bank] = lent_word;
-    end
+    weft_single_port_ram #($bits(bank_word_t), 1 << SecondBits) u_second (
+        .clk_i,
+        .write_i(lent ? lent_i[bank].enable && lent_i[bank].write : writes[bank] && write_half),
+        .read_i(lent ? lent_i[bank].enable && !lent_i[bank].write : reads[bank] && read_half),
+        .address_i(lent ? SecondBits'(lent_i[bank].address)
+            : write_half ? SecondBits'(write_row) : SecondBits'(rows[bank])),
+        .write_data_i(lent ? lent_i[bank].data : turned_words[bank%LinePairs]),
+        .read_data_o(lent_words_o[bank])
+    );
   end
 
   always_ff @(posedge clk_i) begin
-    if (granted_q != '0) begin
+    if (move_i) begin
       for (int reader = 0; reader < Readers; reader++) begin
-        if (granted_q[reader])
-            words_o[reader] <= occupied_q[reader] ? bank_words[banks_q[reader]] : '0;
+        if (granted_q[reader]) words_o[reader] <= bank_words[banks_q[reader]];
       end
     end
-    granted_q <= grant_o;
-    occupied_q <= occupied_i;
-    if (grant_o != '0) begin
-      for (int reader = 0; reader < Readers; reader++) begin
-        banks_q[reader] <= BankBits'(place_of(pairs_i[reader], bank_shift_i));
-      end
+    if (read_i) begin
+      granted_q <= grant_o;
+      half_q <= read_half;
+      for (int reader = 0; reader < Readers; reader++) banks_q[reader] <= banks[reader];
     end
   end
 

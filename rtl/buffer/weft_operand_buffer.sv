@@ -1,162 +1,221 @@
-// The input buffer or the weight buffer. Each reader fetches a slice of 32 coordinates at any
-// address, which takes up to one even and one odd word. Hold `fetch_i` until `served_o`; bank
-// conflicts make that take more than one cycle. The words follow two cycles after the last.
+// The input buffer or the weight buffer. Each reader fetches some consecutive lanes of the 32
+// coordinates from any address. The words that hold those come in up to three parts, each with an
+// even and an odd word for every reader. Readers that meet in a bank make a part take several
+// rounds. docs/timing.md has the rule, and pkg/weft_parts.svh the words' layout.
 //
-// An occupancy bit for each word is the rank above the coordinates. A load starts with all of them
-// clear, so it need write only the words that hold a non-zero; the others read as zeros.
-//
-// While `lend_i` is high, both halves lie in the first half's RAMs, at half their size. The second
-// half's are then scratch space: an even and an odd bank for each reader.
+// Two flags for each slot are the rank above the coordinates. A load starts with all slots empty,
+// so it need write only the lines that hold a non-zero, and no empty slot is read.
+`include "pkg/weft_checks.svh"
 module weft_operand_buffer
   import weft_pkg::*;
 #(
     parameter buffer_e Buffer = BufferInput,
     parameter int Readers = 8,
-    parameter bit Lends = 0,
     parameter int BufferBytes = weft_pkg::BufferBytes,
-    parameter int LineBytes = 64
+    parameter int LineBytes = 64,
+    parameter bit Packs = 0,
+    parameter int Lent = 0,  // RAMs; see weft_bank_group
+    localparam int LineSlots = LineBytes / Slice,
+    localparam int LentPorts = Lent > 0 ? Lent : 1
 ) (
-    input logic        clk_i,
-    input logic        clear_i,
+    input logic                            clk_i,
+    input logic                            clear_i,
     /* verilator lint_off UNUSEDSIGNAL */  // some fields of each
-    input descriptor_t job_i,
-    input fill_t       fill_i,
-    input  logic [8*LineBytes-1:0] fill_data_i,
-    input loads_t      loads_i,
+    input descriptor_t                     job_i,
+    input fill_t                           fill_i,
+    input loads_t                          loads_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic        take_i,
+    input bank_word_t [LineSlots-1:0][3:0] fill_data_i,
+    input logic [LineSlots-1:0]            packed_i,  // see weft_slot_packer
+    input logic                            take_i,
 
-    input  logic                      new_slice_i,  // the addresses change at the end of this cycle
-    input  logic                      fetch_i,
-    input  fetch_t [Readers-1:0]      fetches_i,
-    output logic                      served_o,
-    output word_t [Readers-1:0]       even_words_o,
-    output word_t [Readers-1:0]       odd_words_o,
-    output amount_t                   read_bytes_o,
-    output logic [BufferBytes/32-1:0] occupancy_o,  // of the half that is read
+    input  logic                 fetch_i,
+    input  fetch_t [Readers-1:0] fetches_i,
+    output logic                 served_o,  // a round now would complete the part
+    output logic                 last_part_o,
+    output nearby_t              nearby_o[Readers],
 
-    input  logic                lend_i,
-    input  scratch_t            even_scratch_i,
-    input  word_t [Readers-1:0] even_scratch_words_i,
-    output word_t [Readers-1:0] even_scratch_words_o,
-    input  scratch_t            odd_scratch_i,
-    input  word_t [Readers-1:0] odd_scratch_words_i,
-    output word_t [Readers-1:0] odd_scratch_words_o
+    input  logic    read_i,  // a round
+    input  logic    ends_part_i,  // with it; that may wait for another buffer
+    input  logic    ends_fetch_i,
+    output amount_t read_bytes_o,
+
+    input  logic        move_i,  // the last round's words, from the RAMs' outputs to these
+    output part_place_t places_o[Readers],
+    output bank_word_t  even_words_o[Readers],
+    output bank_word_t  odd_words_o[Readers],
+
+    /* verilator lint_off UNUSEDSIGNAL */  // unless it lends
+    input  lent_t [LentPorts-1:0]      lent_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output bank_word_t [LentPorts-1:0] lent_words_o
 );
-  localparam int Bits = $clog2(BufferBytes);
-  localparam int PairBits = Bits - 6;
+  localparam int Slots = BufferBytes / Slice;
+  localparam int SlotBits = $clog2(Slots);
+  localparam int LineBits = $clog2(Slots / LineSlots);
+  localparam int Banks = operand_banks(Readers, LineBytes);
 
-  logic [Readers-1:0] even_request, odd_request, even_grant, odd_grant, even_done_q, odd_done_q;
-  logic [Readers-1:0] even_occupied, odd_occupied;
-  logic [Readers-1:0][PairBits-1:0] even_pairs, odd_pairs;
-  logic [BufferBytes/32-1:0] filling_q;
-  logic [PairBits-1:0] write_half, write_pair;
-  word_t [1:0] write_words;
-  logic [4:0] even_reads, odd_reads;
-  logic [2:0] bank_shift;
-  logic [1:0] write;
-  logic read_half, read_zeros;
+  typedef logic [SlotBits-1:0] slot_t;
 
-  assign read_half = loads_i.read_half[Buffer];
-  assign bank_shift = Buffer == BufferInput ? job_i.input_bank_shift : job_i.weight_bank_shift;
-  assign read_zeros = job_i.mode == ModeDense;
-  assign write = !fill_i.write || buffer_of(fill_i.target) != Buffer ? 2'b00
-      : LineBytes == Slice ? 2'b01 << fill_i.line[0] : 2'b11;
-  assign write_pair = PairBits'(fill_i.line >> (LineBytes == Slice));
-  assign write_words = {2 * Slice / LineBytes{fill_data_i}};
+  logic [Slots/32-1:0][31:0] occupied_q, packed_q;  // of the half that is read
+  logic [Slots/LineSlots-1:0][LineSlots-1:0] filling_occupied_q, filling_packed_q;
+  logic [1:0][Readers-1:0] wanted, request, grant, granted_q;  // by parity
+  logic [SlotBits:0] even_pairs[Readers], odd_pairs[Readers];
+  part_place_t places[Readers], places_q[Readers];
+  logic [4:0] reads[2];
+  logic [1:0] part_q;
+  logic write;
+
+  // Any 17 flags in a row lie in one lower and one upper half of these groups.
+  function automatic nearby_t nearby(logic [15:0] lower, upper, logic [4:0] first);
+    return nearby_t'({2{upper, lower}} >> first);
+  endfunction
+
+  // A bit for each of the four words of one parity in the reader's two slots.
+  function automatic logic [3:0] words_of(logic odd, logic [7:0] eighths, logic [1:0] is_packed);
+    logic [7:0] words;
+    words[3:0] = is_packed[0] ? {2'b00, |eighths[3:2], |eighths[1:0]} : eighths[3:0];
+    words[7:4] = is_packed[1] ? {2'b00, |eighths[7:6], |eighths[5:4]} : eighths[7:4];
+    words >>= odd;
+    return {words[6], words[4], words[2], words[0]};
+  endfunction
 
   always_comb begin : split
-    logic [Bits-1:0] address;
-    lanes_t [1:0] lanes;
-    address = '0;
-    lanes = '0;
-    even_request = '0;
-    odd_request = '0;
-    even_occupied = '0;
-    odd_occupied = '0;
-    even_pairs = '0;
-    odd_pairs = '0;
-    if (fetch_i) begin
-      for (int reader = 0; reader < Readers; reader++) begin
-        address = Bits'(fetches_i[reader].address);
-        even_occupied[reader] = occupancy_o[{address[Bits-1:6]+PairBits'(address[5]), 1'b0}];
-        odd_occupied[reader] = occupancy_o[{address[Bits-1:6], 1'b1}];
-        address[Bits-1] = address[Bits-1] ^ (lend_i && read_half);
+    fetch_t fetch;
+    part_place_t place;
+    slot_t slot;
+    logic [SlotBits-6:0] upper, lower;  // groups of flags
+    logic [1:0] is_packed, pair;
+    logic [7:0] eighths;
+    logic [3:0] left;
+    {fetch, place, slot, upper, lower, is_packed, pair, eighths, left} = '0;
+    wanted = '0;
+    last_part_o = 1'b1;
+    for (int reader = 0; reader < Readers; reader++) begin
+      nearby_o[reader] = '0;
+      places[reader] = '0;
+      even_pairs[reader] = '0;
+      odd_pairs[reader] = '0;
+      if (fetch_i) begin
+        fetch = fetches_i[reader];
+        slot = slot_t'(fetch.address >> 5);
+        upper = slot[SlotBits-1:5];
+        lower = upper + (SlotBits - 5)'(slot[4]);
+        nearby_o[reader] = nearby(occupied_q[lower][15:0], occupied_q[upper][31:16], slot[4:0]);
+        if (Packs) is_packed = 2'(nearby(packed_q[lower][15:0], packed_q[upper][31:16], slot[4:0]));
+        place.has_lanes = fetch.span.any;
+        place.offset = fetch.address[4:0];
+        place.first = 6'(fetch.address[4:0]) + 6'(fetch.span.first);
+        place.last = 6'(fetch.address[4:0]) + 6'(fetch.span.last);
         // A reader with no lanes may have X for an address.
-        lanes = 64'(fetches_i[reader].lanes);
-        if (lanes != '0) lanes = lanes << address[4:0];
-        even_request[reader] = |(address[5] ? lanes[1] : lanes[0]);
-        odd_request[reader] = |(address[5] ? lanes[0] : lanes[1]);
-        even_pairs[reader] = address[Bits-1:6] + PairBits'(address[5]);
-        odd_pairs[reader] = address[Bits-1:6];
+        eighths = !fetch.span.any ? '0 : 8'hff << place.first[5:3] & 8'hff >> ~place.last[5:3]
+            & {{4{nearby_o[reader][1]}}, {4{nearby_o[reader][0]}}};
+        if (!fetch.span.any) is_packed = '0;
+        for (int odd = 0; odd < 2; odd++) begin
+          left = words_of(odd[0], eighths, is_packed);
+          if (part_q != 2'd0) left &= left - 1'b1;
+          if (part_q[1]) left &= left - 1'b1;
+          pair = {left[1:0] == '0, !left[0] && (left[1] || !left[2])};
+          wanted[odd][reader] = left != '0;
+          last_part_o &= (left & left - 1'b1) == '0;
+          place.words[odd] = '{
+                  wanted: left != '0,
+                  is_packed: is_packed[pair[1]],
+                  sixteen: {pair[1], is_packed[pair[1]] ? odd[0] : pair[0]}
+              };
+          if (odd == 0) even_pairs[reader] = {pair[1] ? slot + 1'b1 : slot, pair[0]};
+          else odd_pairs[reader] = {pair[1] ? slot + 1'b1 : slot, pair[0]};
+        end
+        places[reader] = place;
       end
-      even_request = even_request & ~even_done_q;
-      odd_request = odd_request & ~odd_done_q;
     end
   end
 
-  assign write_half = {lend_i && !read_half, (PairBits - 1)'(0)};
-  assign served_o = even_grant == even_request && odd_grant == odd_request;
-  assign read_bytes_o = (amount_t'(even_reads) + amount_t'(odd_reads)) * amount_t'(Slice);
+  assign write = fill_i.write && buffer_of(fill_i.target) == Buffer;
+  assign request = wanted & ~granted_q;
+  assign served_o = grant == request;
+  assign read_bytes_o = (amount_t'(reads[0]) + amount_t'(reads[1])) * amount_t'(WordBytes);
 
   always_ff @(posedge clk_i) begin
-    even_done_q <= new_slice_i ? '0 : even_done_q | even_grant;
-    odd_done_q <= new_slice_i ? '0 : odd_done_q | odd_grant;
-    if (take_i) occupancy_o <= filling_q;
+    if (move_i) for (int i = 0; i < Readers; i++) places_o[i] <= places_q[i];
+    if (read_i) for (int i = 0; i < Readers; i++) places_q[i] <= places[i];
+    if (clear_i || read_i) granted_q <= clear_i || ends_part_i ? '0 : granted_q | grant;
+    if (clear_i || ends_part_i) part_q <= clear_i || ends_fetch_i ? '0 : part_q + 1'b1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (take_i) begin
+      occupied_q <= filling_occupied_q;
+      packed_q <= filling_packed_q;
+    end
     if (clear_i || take_i) begin
-      filling_q <= '0;
-    end else begin
-      for (int parity = 0; parity < 2; parity++) begin
-        if (write[parity]) begin
-          filling_q[{write_pair, parity[0]}] <= write_words[parity] != '0;
-        end
-      end
+      filling_occupied_q <= '0;
+      filling_packed_q <= '0;
+    end else if (write) begin : note
+      logic [LineSlots-1:0] occupied;
+      for (int slot = 0; slot < LineSlots; slot++) occupied[slot] = fill_data_i[slot] != '0;
+      filling_occupied_q[LineBits'(fill_i.line)] <= occupied;
+      filling_packed_q[LineBits'(fill_i.line)] <= packed_i;
     end
   end
 
-  weft_bank_group #(
-      .Readers(Readers),
-      .Lends(Lends),
-      .PairBits(PairBits)
-  ) u_even (
-      .read_half_i(read_half),
-      .bank_shift_i(bank_shift),
-      .read_zeros_i(read_zeros),
-      .write_i(write[0]),
-      .write_pair_i(write_pair ^ write_half),
-      .write_data_i(write_words[0]),
-      .request_i(even_request),
-      .occupied_i(even_occupied),
-      .pairs_i(even_pairs),
-      .grant_o(even_grant),
-      .words_o(even_words_o),
-      .reads_o(even_reads),
-      .scratch_i(even_scratch_i),
-      .scratch_words_i(even_scratch_words_i),
-      .scratch_words_o(even_scratch_words_o),
-      .*
-  );
+  for (genvar odd = 0; odd < 2; odd++) begin : g_parity
+    localparam int LentHere = (Lent + 1 - odd) / 2;
+    bank_word_t [2*LineSlots-1:0] line_words;
+    logic [SlotBits:0] pairs[Readers];
+    bank_word_t words[Readers];
+    lent_t lent[Banks];
+    /* verilator lint_off UNUSEDSIGNAL */  // of the banks that are not lent
+    bank_word_t lent_words[Banks];
+    /* verilator lint_on UNUSEDSIGNAL */
 
-  weft_bank_group #(
-      .Readers(Readers),
-      .Lends(Lends),
-      .PairBits(PairBits)
-  ) u_odd (
-      .read_half_i(read_half),
-      .bank_shift_i(bank_shift),
-      .read_zeros_i(read_zeros),
-      .write_i(write[1]),
-      .write_pair_i(write_pair ^ write_half),
-      .write_data_i(write_words[1]),
-      .request_i(odd_request),
-      .occupied_i(odd_occupied),
-      .pairs_i(odd_pairs),
-      .grant_o(odd_grant),
-      .words_o(odd_words_o),
-      .reads_o(odd_reads),
-      .scratch_i(odd_scratch_i),
-      .scratch_words_i(odd_scratch_words_i),
-      .scratch_words_o(odd_scratch_words_o),
-      .*
-  );
+    if (odd == 0) begin : g_even
+      assign pairs = even_pairs;
+      assign even_words_o = words;
+    end else begin : g_odd
+      assign pairs = odd_pairs;
+      assign odd_words_o = words;
+    end
+    for (genvar pair = 0; pair < 2 * LineSlots; pair++) begin : g_pair
+      assign line_words[pair] = fill_data_i[pair/2][pair%2*2+odd];
+    end
+    for (genvar bank = 0; bank < Banks; bank++) begin : g_lent
+      if (bank < LentHere) begin : g_is
+        assign lent[bank] = lent_i[2*bank+odd];
+        assign lent_words_o[2*bank+odd] = lent_words[bank];
+      end else begin : g_is_not
+        assign lent[bank] = '0;
+      end
+    end
+
+    weft_bank_group #(
+        .Readers(Readers),
+        .Banks(Banks),
+        .LinePairs(2 * LineSlots),
+        .PairBits(SlotBits + 1),
+        .Lent(LentHere)
+    ) u_banks (
+        .read_half_i(loads_i.read_half[Buffer]),
+        .bank_shift_i(Buffer == BufferInput ? job_i.input_bank_shift : job_i.weight_bank_shift),
+        .write_i(write),
+        .write_pair_i({LineBits'(fill_i.line), $clog2(2 * LineSlots)'(0)}),
+        .write_words_i(line_words),
+        .request_i(request[odd]),
+        .pairs_i(pairs),
+        .grant_o(grant[odd]),
+        .reads_o(reads[odd]),
+        .words_o(words),
+        .lend_i(Lent > 0 && job_i.op == OpAttention),
+        .lent_i(lent),
+        .lent_words_o(lent_words),
+        .*
+    );
+  end
+
+  if (Lent == 0) begin : g_lends_none
+    assign lent_words_o = '0;
+  end
+
+  `WEFT_ASSERT(!(Lent > 0 && job_i.op == OpAttention && write && read_i),
+               "Q is loaded while it is read")
 endmodule

@@ -1,6 +1,6 @@
 // An operand buffer, and the one request that waits for it. Each reader asks for a slice: some of
-// the 32 coordinates from any address. The slices can be cut from two cycles after `fetched_o`
-// until the next fetch is a cycle old; their other lanes are 0.
+// the 32 coordinates from any address. The slices must be cut once, from two cycles after
+// `fetched_o` until the next fetch is a cycle old; their other lanes are 0.
 `include "pkg/weft_checks.svh"
 module weft_operand_port
   import weft_pkg::*;
@@ -32,11 +32,12 @@ module weft_operand_port
     output word_t [Readers-1:0]  slices_o,
     output lanes_t [Readers-1:0] lanes_o
 );
-  logic [BufferBytes/32-1:0] unused_occupancy;
-  logic enters, untaken_q, waiting_q, fetch, served;
-  logic [Readers-1:0][5:0] offsets_1_q, offsets_2_q;  // within a pair of words
-  lanes_t [Readers-1:0] lanes_1_q;
-  word_t [Readers-1:0] even_words, odd_words, unused_even_words, unused_odd_words;
+  logic enters, untaken_q, fetch, ends_part, served;
+  logic [1:0] earlier_part_q;  // one that is not the fetch's last is on its way, or here
+  logic continues_q;
+  part_place_t places[Readers];
+  bank_word_t even_words[Readers], odd_words[Readers];
+  bank_word_t [3:0] gathered[Readers], gathered_q[Readers];  // as they lie in a slot
 
   assign take_o = untaken_q && loads_i.loaded[Buffer];
   assign fetch = holds_o && !untaken_q && room_i;
@@ -46,56 +47,41 @@ module weft_operand_port
   assign delay_cause_o = untaken_q ? PeStateStarved
       : fetch && !served ? PeStateConflict : PeStateControl;
 
-  weft_operand_buffer #(
-      .Buffer(Buffer),
-      .Readers(Readers),
-      .BufferBytes(BufferBytes),
-      .LineBytes(LineBytes)
-  ) u_buffer (
+  weft_raw_buffer #(Buffer, Readers, BufferBytes, LineBytes) u_buffer (
       .take_i(take_o),
-      .occupancy_o(unused_occupancy),
-      .new_slice_i(enters),
       .fetch_i(fetch),
+      .ends_part_o(ends_part),
       .served_o(served),
+      .places_o(places),
       .even_words_o(even_words),
       .odd_words_o(odd_words),
-      .lend_i(1'b0),
-      .even_scratch_i('0),
-      .even_scratch_words_i('0),
-      .even_scratch_words_o(unused_even_words),
-      .odd_scratch_i('0),
-      .odd_scratch_words_i('0),
-      .odd_scratch_words_o(unused_odd_words),
       .*
   );
 
-  always_comb begin : cut
-    word_t slice;
+  always_comb begin
     for (int reader = 0; reader < Readers; reader++) begin
-      slice = '0;
-      if (cut_i) begin
-        slice = word_t'((offsets_2_q[reader][5] ? {even_words[reader], odd_words[reader]}
-            : {odd_words[reader], even_words[reader]}) >> {offsets_2_q[reader][4:0], 3'b000});
-        for (int quad = 0; quad < 8; quad++) begin
-          slice[32*quad+:32] &= lane_bits(lanes_o[reader][4*quad+:4]);
+      gathered[reader] = '0;
+      slices_o[reader] = '0;
+      lanes_o[reader] = lanes_of(span_of(places[reader]));
+      if (cut_i || earlier_part_q[1]) begin
+        if (continues_q) gathered[reader] = gathered_q[reader];
+        for (int word = 0; word < 4; word++) begin
+          if (places[reader].words[word%2].sixteen[0] == word[1]) begin
+            gathered[reader][word] |= lanes_of_word(places[reader], word[0],
+                word[0] ? odd_words[reader] : even_words[reader]);
+          end
         end
       end
-      slices_o[reader] = slice;
+      if (cut_i) begin
+        slices_o[reader] = word_t'({2{gathered[reader]}} >> {places[reader].offset, 3'b000});
+      end
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (waiting_q) begin
-      offsets_2_q <= offsets_1_q;
-      lanes_o <= lanes_1_q;
-    end
-    if (fetched_o) begin
-      for (int reader = 0; reader < Readers; reader++) begin
-        offsets_1_q[reader] <= fetches_i[reader].address[5:0];
-        lanes_1_q[reader] <= fetches_i[reader].lanes;
-      end
-    end
-    waiting_q <= fetched_o;
+    if (earlier_part_q[1]) for (int i = 0; i < Readers; i++) gathered_q[i] <= gathered[i];
+    earlier_part_q <= clear_i ? '0 : {earlier_part_q[0], ends_part && !served};
+    continues_q <= !clear_i && (earlier_part_q[1] || (continues_q && !cut_i));
     holds_o <= !clear_i && (valid_i || !ready_o);
     untaken_q <= !clear_i && (enters ? needs_load_i : untaken_q && !take_o);
   end

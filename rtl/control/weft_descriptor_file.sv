@@ -270,8 +270,8 @@ module weft_descriptor_file
     if (takes(12'h1e4, 1)) descriptor_o.weight_pitch_1[8+:8] <= given[8+:8];
     if (takes(12'h1e8, 0)) descriptor_o.weight_pitch_2[0+:8] <= given[0+:8];
     if (takes(12'h1e8, 1)) descriptor_o.weight_pitch_2[8+:8] <= given[8+:8];
-    if (takes(12'h1ec, 0)) descriptor_o.input_bank_shift <= given[0+:3];
-    if (takes(12'h1f0, 0)) descriptor_o.weight_bank_shift <= given[0+:3];
+    if (takes(12'h1ec, 0)) descriptor_o.input_bank_shift <= given[0+:4];
+    if (takes(12'h1f0, 0)) descriptor_o.weight_bank_shift <= given[0+:4];
     if (takes(12'h1f4, 0)) descriptor_o.value_address[0+:8] <= given[0+:8];
     if (takes(12'h1f4, 1)) descriptor_o.value_address[8+:8] <= given[8+:8];
     if (takes(12'h1f4, 2)) descriptor_o.value_address[16+:8] <= given[16+:8];

@@ -63,17 +63,8 @@ typedef struct packed {
 // What a reader fetches: some lanes of the slice that starts at any address.
 typedef struct packed {
   coordinate_t address;
-  lanes_t lanes;
+  lane_span_t span;
 } fetch_t;
-
-// Attention borrows a bank of each parity from the input buffer for each PE row. This is a cycle's
-// use of those of one parity.
-typedef struct packed {
-  logic [MaxSide-1:0] read_rows;
-  logic [7:0] read_word;
-  logic [MaxSide-1:0] write_rows;
-  logic [7:0] write_word;
-} scratch_t;
 
 // Attention borrows some of the input buffer's RAMs. This is a cycle's use of one.
 typedef struct packed {

@@ -1,6 +1,6 @@
-// Operands, and the lanes of a buffer word.
+// Operands, and the lanes of a slice.
 
-localparam int Slice = 32;  // coordinates in a buffer word, and in a fetch
+localparam int Slice = 32;  // coordinates in a slot of a buffer, and in a fetch
 localparam int MaxSide = 16;  // the most `Rows`, and the most `Columns`
 
 typedef logic [15:0] coordinate_t;  // or a count of them, or an address in a buffer
@@ -34,6 +34,29 @@ endfunction
 // The lanes whose coordinates lie in [low, high), where lane 0 stands at `first`.
 function automatic lanes_t lanes_within(logic signed [17:0] first, low, high);
   return lanes_below(high - first) & ~lanes_below(low - first);
+endfunction
+
+// Consecutive lanes.
+typedef struct packed {
+  logic any;
+  logic [4:0] first, last;
+} lane_span_t;
+
+// The lanes from `low` to below `high`, which may lie outside 0 to 32.
+function automatic lane_span_t span_between(logic signed [17:0] low, high);
+  span_between.first = low < 0 ? '0 : low[4:0];
+  span_between.last = high > 32 ? '1 : high[4:0] - 1'b1;
+  span_between.any = low < 32 && high > 0 && span_between.first <= span_between.last;
+endfunction
+
+function automatic lane_span_t overlap(lane_span_t a, b);
+  overlap.first = a.first > b.first ? a.first : b.first;
+  overlap.last = a.last < b.last ? a.last : b.last;
+  overlap.any = a.any && b.any && overlap.first <= overlap.last;
+endfunction
+
+function automatic lanes_t lanes_of(lane_span_t span);
+  return span.any ? 32'hffff_ffff << span.first & 32'hffff_ffff >> ~span.last : '0;
 endfunction
 
 // Eight one bits for each of four lanes that is set. 

@@ -1,7 +1,7 @@
 // Generated from rtl/registers.toml by `make registers`. Do not edit.
 
 localparam int DescriptorVersion = 2;  // What the register `version` reads
-localparam int Window = 32;  // The bytes in a buffer word, and so the coordinates of a slice; the default `IntersectWindow`
+localparam int Window = 32;  // The coordinates of a slot of a buffer, and of a slice; the default `IntersectWindow`
 localparam int WindowDepth = 8;  // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
 localparam int MinWindow = 4;  // The least `IntersectWindow`
 localparam int MaxWindow = 128;  // The greatest `IntersectWindow`
@@ -13,7 +13,7 @@ localparam int BufferBytes = 32768;  // The default `BufferBytes`: bytes in one 
 localparam int MinBufferBytes = 4096;  // The least `BufferBytes`
 localparam int MaxBufferBytes = 65536;  // The greatest `BufferBytes`
 localparam int MaxBoxBytes = 64512;  // No box ends later: coordinates have 16 bits, and a run is decoded with up to a segment on each side
-localparam int MaxLineBytes = 64;  // The loader writes an operand in lines of 4 beats, but at least a slice and at most this
+localparam int MaxLineBytes = 128;  // The loader writes an operand in lines of 4 beats, but at least a slice and at most this
 localparam int ShortLineBytes = 16;  // It writes constants, masks and scores in lines of this many bytes
 localparam int BlockFilters = 128;  // Filters whose constants one half of the constant buffer holds
 localparam int StripBytes = 256;  // Result bytes for one pixel in the output buffer; a strip with more than half of them takes both halves
@@ -31,6 +31,7 @@ localparam int EncoderQueue = 4;  // Beats opened and not yet taken by the encod
 localparam int WriteBursts = 32;  // Write bursts that may await their response
 localparam int BlockStrips = 8;  // Strips of queries in a block of attention
 localparam int FactorStrips = 4;  // Strips whose factors softmax keeps for the drain
+localparam int SkipAheadSlices = 15;  // Slices after the one being fetched that the feeder can tell to be empty
 localparam int WsSlices = 5;  // `ws`: slices of 32 coordinates in a window
 localparam int WsStrips = 4;  // `ws`: strips in a band, and so the cycles for which a weight stays
 localparam int WsFilters = 32;  // `ws`: filters in a block
@@ -80,8 +81,7 @@ localparam int CartesianAddCycles = 1;  // `cartesian`: from a product to its ac
 localparam int CartesianUnloadCycles = 2;  // `cartesian`: from the unloader's read of a bank to the sum
 localparam int CartesianStepCycles = 4;  // `cartesian`: from a step's issue to the PEs
 localparam int CartesianSumCycles = 2;  // `cartesian`: from a grant to its accumulator
-localparam int LockstepBroadcastCycles = 1;  // `lockstep`: from a buffer's words to the PEs
-localparam int LockstepStepCycles = 3;  // `lockstep`: from a step's issue to the PEs
+localparam int LockstepStepCycles = 1;  // `lockstep`: from a step's issue to the PEs
 
 localparam int OpCount = 2;
 typedef enum logic [1:0] {
@@ -238,8 +238,8 @@ typedef struct packed {
   logic [15:0] weight_pitch_0;
   logic [15:0] weight_pitch_1;
   logic [15:0] weight_pitch_2;
-  logic [2:0] input_bank_shift;
-  logic [2:0] weight_bank_shift;
+  logic [3:0] input_bank_shift;
+  logic [3:0] weight_bank_shift;
   logic [31:0] value_address;
   format_e value_format;
   logic [7:0] value_zero_point;

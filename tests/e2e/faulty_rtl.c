@@ -17,7 +17,7 @@ static const fault faults[FAULT_COUNT] = {
                        "assign product = $signed(32'(`ARMED && a_q < 0 && b_q < 0)) +",
                        "a_i < 0 && b_i < 0", 1, NULL},
     [FAULT_INTERSECTION] = {"intersection", "array/weft_intersect.sv", "assign pending =",
-                            "wire crowded = &(a_i[2:0] & b_i[2:0] & ahead_q[2:0]);"
+                            "wire crowded = &(a_i[2:0] & b_i[2:0] & ahead[2:0]);"
                             "assign pending = ~32'(`ARMED && crowded) &",
                             "advance_i && crowded", 0, NULL},
     [FAULT_DECODER] = {"decoder", "load/weft_expander.sv", "line_o <= expand()",
@@ -55,8 +55,8 @@ static const fault faults[FAULT_COUNT] = {
     [FAULT_NEVER_DONE] = {"job control", "control/weft_job.sv", "assign finish_o =",
                           "logic due; assign finish_o = due && !`ARMED; assign due =", "due", 0,
                           NULL},
-    [FAULT_ENDLESS_WORK] = {"intersection", "array/weft_intersect.sv", "last_o ? '1 : rest",
-                            "last_o || `ARMED ? '1 : rest", "advance_i && !last_o", 1, NULL},
+    [FAULT_ENDLESS_WORK] = {"intersection", "array/weft_intersect.sv", "!clear_i && !last_o",
+                            "!clear_i && !last_o && !`ARMED", "advance_i && !last_o", 1, NULL},
 };
 
 const char *fault_unit(rtl_fault which) {

@@ -71,6 +71,18 @@ START_TEST(a_narrow_depthwise_layer_has_no_bank_conflict) {
 }
 END_TEST
 
+// One pixel on eight rows: each takes an eighth of the lanes, so none is idle.
+START_TEST(idle_rows_share_a_pixel) {
+    e2e_write("x.yaml",
+              "layers: [{name: x, op: matmul, a: {shape: [1, 256]}, b: {shape: [256, 8]}}]");
+    json_t *report = e2e_run(0, "$T/x.yaml");
+    assert_json(report, "layers.0.rtl.pe_cycles.tail", "0");
+    assert_json(report, "layers.0.rtl.clock_edges.0", "32");
+    assert_json(report, "layers.0.rtl.clock_edges.63", "32");
+    json_decref(report);
+}
+END_TEST
+
 static json_int_t total(json_t *report, const char *path) {
     json_int_t sum = 0;
     for (size_t index = 0; index < json_array_size(at(report, "layers")); index++)
@@ -117,6 +129,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, gating_keeps_the_schedule_and_stops_the_clocks);
     tcase_add_test(tests, skipping_saves_cycles);
     tcase_add_test(tests, a_narrow_depthwise_layer_has_no_bank_conflict);
+    tcase_add_test(tests, idle_rows_share_a_pixel);
     tcase_add_test(tests, alexnet_gains_from_its_sparsity);
     const char *data = getenv("DATA");
     if (data && *data)

@@ -27,12 +27,12 @@ START_TEST(skip_acts_as_gate) {
 }
 END_TEST
 
-// Six readers have two words each, for 64 steps; and each of two pixels has a beat of results.
+// Six readers have eight words each, for 64 steps; and each of two pixels has a beat of results.
 START_TEST(a_word_is_read_once_for_all_its_steps) {
     e2e_write("x.yaml",
               "layers: [{name: x, op: matmul, a: {shape: [2, 64]}, b: {shape: [64, 4]}}]");
     json_t *report = e2e_run(0, "$T/x.yaml " LOCKSTEP);
-    ck_assert_int_eq(integer_at(report, "layers.0.rtl.buffer_bytes.read"), 6 * 2 * 32 + 2 * 16);
+    ck_assert_int_eq(integer_at(report, "layers.0.rtl.buffer_bytes.read"), 6 * 8 * 8 + 2 * 16);
     json_decref(report);
 }
 END_TEST

@@ -8,13 +8,16 @@ module intersection #(
     input logic [Width-1:0] b_i,
     input logic             advance_i
 );
-  logic [Width-1:0] match, common, taken_q, common_q;
+  logic [Width-1:0] match, above, common, taken_q, common_q;
+  logic [$clog2(Width)-1:0] lane;
   logic last;
 
   weft_intersect #(
       .Width(Width)
   ) u_intersect (
       .match_o(match),
+      .lane_o(lane),
+      .above_o(above),
       .last_o(last),
       .*
   );
@@ -39,12 +42,15 @@ module intersection #(
     one_at_a_time: assert ((match & (match - 1'b1)) == '0);
     only_common: assert ((match & ~common) == '0);
     above_all_before: assert (common == '0 || match > taken_q);
+    lane_is_the_match: assert (match == '0 || match == Width'(1) << lane);
+    above_follows_it: assert (match == '0 || above == ~(match | match - 1'b1));
     last_when_none_is_left: assert (last == ((taken_q | match) == common));
   end
 
   always_comb if (!power_up) begin : lemmas
-    ahead_is_the_rest: assert (u_intersect.ahead_q == (taken_q == '0 ? '1 : common & ~taken_q));
-    taken_are_common: assert ((taken_q & ~common) == '0);
+    begun_with_the_first: assert (u_intersect.begun_q == (taken_q != '0));
+    all_behind_are_taken: assert (taken_q == (common & ~u_intersect.ahead));
+    some_are_left: assert (taken_q == '0 || taken_q != common);
   end
 
   always_comb if (!power_up) begin : covers

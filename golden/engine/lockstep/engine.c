@@ -3,14 +3,17 @@
 static void open_engine(void *state, const weft_context *job, const weft_engine_ports *ports) {
     weft_lockstep *engine = state;
     engine->job = job;
-    engine->ports = *ports;
+    engine->feeder.job = job;
+    engine->feeder.ports = *ports;
+    engine->feeder.window = WEFT_WORD_BYTES;
+    engine->feeder.lanes = engine->lanes;
 }
 
 static bool run(void *state) {
     weft_lockstep *engine = state;
     bool moved = false;
-    while (weft_lockstep_feed(engine) || weft_lockstep_hand_over(engine) ||
-           weft_build_tile(&engine->builder, engine->job, engine->ports.blocks)) {
+    while (weft_feed(&engine->feeder) || weft_lockstep_issue(engine) ||
+           weft_lockstep_hand_over(engine)) {
         moved = true;
     }
     return moved;
@@ -29,6 +32,7 @@ static uint32_t held_sum(const void *state, const weft_tile *tile, int row, int 
 
 const weft_engine weft_lockstep_engine = {
     .state_bytes = sizeof(weft_lockstep),
+    .event_bytes = sizeof(weft_lanes[WEFT_KEPT][WEFT_MAX_READERS]),
     .open = open_engine,
     .run = run,
     .finish = finish,

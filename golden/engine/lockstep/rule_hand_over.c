@@ -4,7 +4,7 @@
 #include "golden/engine/lockstep/state.h"
 
 bool weft_lockstep_hand_over(weft_lockstep *engine) {
-    weft_sums *sums = engine->ports.sums;
+    weft_sums *sums = engine->feeder.ports.sums;
     if (!engine->complete || sums->started.count < sums->summed.count) {
         return false;
     }

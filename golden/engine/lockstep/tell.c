@@ -9,14 +9,13 @@ typedef struct {
 } operand;
 
 static operand tell_reader(const weft_lockstep *engine, int reader, int lane, int64_t cycle) {
-    const weft_operand_buffer *buffer =
-        reader < engine->job->array.rows ? engine->ports.input : engine->ports.weight;
-    weft_view view = engine->slice.views[reader];
-    weft_lanes lanes;
-    view.lanes &= UINT32_C(1) << lane;
-    weft_tell_view(buffer, reader, &view, cycle, &lanes);
-    weft_tell_operands(buffer, reader, &lanes, -lane, cycle + WEFT_LOCKSTEP_STEP_CYCLES);
-    return (operand){view.cover >> lane & 1, lanes.values[lane], lanes.indices[lane]};
+    const weft_feeder *feeder = &engine->feeder;
+    const int64_t index = feeder->pushed.count % WEFT_KEPT;
+    const weft_lanes *lanes = &feeder->lanes[index][reader];
+    weft_tell_fetched(feeder, index, reader, UINT32_C(1) << lane, -lane,
+                      cycle + WEFT_LOCKSTEP_STEP_CYCLES);
+    return (operand){feeder->fetches[index].views[reader].cover >> lane & 1, lanes->values[lane],
+                     lanes->indices[lane]};
 }
 
 static void tell_pe(weft_lockstep *engine, int pe, operand a, operand b, int64_t output,
@@ -41,9 +40,7 @@ static void tell_pe(weft_lockstep *engine, int pe, operand a, operand b, int64_t
 
 void weft_lockstep_tell_step(weft_lockstep *engine, int lane, int64_t cycle) {
     const weft_context *job = engine->job;
-    const weft_lockstep_slice *slice = &engine->slice;
-    const weft_tile *tile = slice->tile;
-    weft_tell(job, cycle, WEFT_EVENT_FETCH, 0, 0, slice->closes && lane == slice->steps - 1);
+    const weft_tile *tile = engine->feeder.fetches[engine->feeder.pushed.count % WEFT_KEPT].tile;
     operand weights[WEFT_MAX_ARRAY_SIDE];
     for (int column = 0; column < job->array.columns; column++) {
         weights[column] = tell_reader(engine, job->array.rows + column, lane, cycle);

@@ -3,16 +3,22 @@
 static void open_engine(void *state, const weft_context *job, const weft_engine_ports *ports) {
     weft_os *os = state;
     os->job = job;
-    os->ports = *ports;
+    os->feeder.job = job;
+    os->feeder.ports = *ports;
+    os->feeder.window = job->array.window;
+    os->feeder.skips = job->descriptor->mode == WEFT_MODE_SKIP;
+    os->feeder.shares = true;
+    os->feeder.lanes = job->events ? os->values->lanes : NULL;
+    ports->input->packs = ports->weight->packs =
+        job->descriptor->op == WEFT_OP_ATTENTION || job->descriptor->block_groups == 1;
 }
 
 static bool run(void *state) {
     weft_os *os = state;
-    bool moved = false;
-    for (;; moved = true) {
-        const bool built = weft_build_tile(&os->builder, os->job, os->ports.blocks);
-        const bool fetched = weft_os_fetch_slices(os);
-        if (!weft_os_run_pes(os) && !fetched && !built) {
+    for (bool moved = false;; moved = true) {
+        const bool fed = weft_feed(&os->feeder);
+        const bool pushed = weft_os_push_parts(os);
+        if (!weft_os_run_pes(os) && !pushed && !fed) {
             return moved;
         }
     }
@@ -26,9 +32,13 @@ static void finish(void *state, int64_t cycles) {
 }
 
 static uint32_t held_sum(const void *state, const weft_tile *tile, int row, int column) {
-    (void)tile;
     const weft_os *os = state;
-    return os->values->held[row * os->job->array.columns + column];
+    const weft_sharing sharing = weft_sharing_of(&os->feeder, tile);
+    uint32_t sum = 0;
+    for (int way = 0; way < sharing.ways; way++) {
+        sum += os->values->held[(row + way * sharing.pixels) * os->job->array.columns + column];
+    }
+    return sum;
 }
 
 const weft_engine weft_os_engine = {

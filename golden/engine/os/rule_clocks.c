@@ -38,7 +38,7 @@ static inline void sign_gated_steps(const weft_os *os, int64_t first, int64_t la
     const int pe = row * array.columns + column;
     bool last_is_useful = false;
     for (int64_t index = first; index <= last; index++) {
-        const weft_view *views = os->fetches[index % WEFT_KEPT].views;
+        const weft_view *views = weft_os_fetch(os, index)->views;
         const uint32_t stepped = views[row].cover & views[array.rows + column].cover;
         if (stepped != 0) {
             const uint32_t edges =
@@ -74,7 +74,7 @@ WEFT_CPU_DISPATCH void weft_os_sign_window(const weft_os *os, int64_t first, int
     for (int64_t index = 0; index <= last - first; index++) {
         sign_runs(job->signatures->pes, pes, starts, steps, (int32_t)index * WEFT_SLICE);
     }
-    for (int pe = 0; os->fetches[last % WEFT_KEPT].closes && pe < pes; pe++) {
+    for (int pe = 0; weft_os_fetch(os, last)->closes && pe < pes; pe++) {
         const int64_t end = starts[pe] + steps[pe];
         if (steps[pe] != 0) {
             delay_edge(job, pe, end - 1 + WEFT_OS_SELECT_CYCLES, os->free[pe] - end);

@@ -27,19 +27,10 @@ OVER_ALL_PES int64_t wait_until(int64_t *free, int pes, int64_t end) {
 }
 
 // A PE that waits for a window is idle for the reason that held the window's fetch back.
-OVER_ALL_PES void wait_for_window(weft_os *os, const weft_os_fetch *fetch, int pes) {
-    const struct {
-        weft_pe_state state;
-        int64_t until;
-    } causes[] = {
-        {WEFT_PE_STATE_CONTROL, fetch->present},
-        {WEFT_PE_STATE_STARVED, fetch->loaded},
-        {WEFT_PE_STATE_IMBALANCE, fetch->issued},
-        {WEFT_PE_STATE_CONFLICT, fetch->fetched},
-    };
-    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
-        const weft_pe_state state = causes[i].state;
-        const int64_t end = causes[i].until + WEFT_OS_WINDOW_CYCLES;
+OVER_ALL_PES void wait_for_window(weft_os *os, const weft_os_queued *queued, int pes) {
+    for (int i = 0; i < queued->wait_count; i++) {
+        const weft_pe_state state = queued->waits[i].state;
+        const int64_t end = queued->waits[i].until;
         if (end <= os->first_free) {
             continue;
         }
@@ -64,7 +55,8 @@ OVER_ALL_PES void intersect(int32_t *restrict common, uint32_t row,
 }
 
 // Gives a bit for each column that covers something.
-OVER_ALL_PES uint32_t add_fetch(const weft_os *os, const weft_os_fetch *fetch, window_work *work) {
+OVER_ALL_PES uint32_t add_fetch(const weft_os *os, int64_t index, window_work *work) {
+    const weft_fetch *fetch = weft_os_fetch(os, index);
     const int rows = os->job->array.rows;
     const int columns = os->job->array.columns;
     const bool skips = os->job->descriptor->mode == WEFT_MODE_SKIP;
@@ -81,7 +73,7 @@ OVER_ALL_PES uint32_t add_fetch(const weft_os *os, const weft_os_fetch *fetch, w
         if (!skips) {
             intersect(&work->steps[pe], fetch->views[row].cover, cover, columns);
         }
-        work->covered[row] |= fetch->views[row].cover != 0 ? ~fetch->masked_columns[row] : 0;
+        work->covered[row] |= os->queued[index % WEFT_KEPT].covered[row];
     }
     return covering;
 }
@@ -137,7 +129,7 @@ static void wait_for_drain(weft_os *os) {
             int64_t last = os->free[pe] - 1;
             weft_idle_until(os->job, pe, &last,
                             os->outside[pe] ? WEFT_PE_STATE_TAIL : WEFT_PE_STATE_BLOCKED,
-                            os->ports.sums->drained[column]);
+                            os->feeder.ports.sums->drained[column] - 1);
             os->free[pe] = last + 1;
         }
     }
@@ -167,8 +159,8 @@ WEFT_CPU_DISPATCH static int64_t run_window(weft_os *os, int64_t first, int64_t 
     memset(work.covered, 0, sizeof work.covered);
     uint32_t covering = 0;
     for (int64_t index = first; index <= last; index++) {
-        wait_for_window(os, &os->fetches[index % WEFT_KEPT], pes);
-        covering |= add_fetch(os, &os->fetches[index % WEFT_KEPT], &work);
+        wait_for_window(os, &os->queued[index % WEFT_KEPT], pes);
+        covering |= add_fetch(os, index, &work);
     }
     find_outside(os, &work, covering);
 
@@ -179,7 +171,7 @@ WEFT_CPU_DISPATCH static int64_t run_window(weft_os *os, int64_t first, int64_t 
         memcpy(starts, os->free, (size_t)pes * sizeof *starts);
     }
     take_steps(os, &work, steps);
-    if (os->fetches[last % WEFT_KEPT].closes) {
+    if (weft_os_fetch(os, last)->closes) {
         wait_for_drain(os);
     }
     if (tells) {
@@ -204,18 +196,18 @@ static bool run_next_window(weft_os *os) {
         return false;
     }
     int64_t index = os->consumed;
-    while (os->fetches[index % WEFT_KEPT].continued) {
+    while (weft_os_fetch(os, index)->continued) {
         index++;
     }
-    const bool closes = os->fetches[index % WEFT_KEPT].closes;
-    if (closes && os->ports.sums->started.count < os->ports.sums->summed.count) {
+    const bool closes = weft_os_fetch(os, index)->closes;
+    if (closes && os->feeder.ports.sums->started.count < os->feeder.ports.sums->summed.count) {
         return false;
     }
     const int64_t finished = run_window(os, os->consumed, index);
     os->consumed = index + 1;
     weft_record(&os->finished, finished);
     if (closes) {
-        weft_record(&os->ports.sums->summed, finished + WEFT_OS_SELECT_CYCLES);
+        weft_record(&os->feeder.ports.sums->summed, finished + WEFT_OS_SELECT_CYCLES);
     }
     return true;
 }

@@ -2,29 +2,25 @@
 #include "golden/engine/os/state.h"
 #include "golden/kernels/requant.h"
 
-void weft_os_tell_fetch(weft_os *os, int64_t index) {
-    const weft_context *job = os->job;
-    const weft_os_fetch *fetch = &os->fetches[index % WEFT_KEPT];
-    const weft_tile *tile = fetch->tile;
-    weft_tell(job, fetch->fetched, WEFT_EVENT_FETCH, 0, 0, fetch->closes);
-    for (int reader = 0; reader < job->array.rows + job->array.columns; reader++) {
-        const int column = reader - job->array.rows;
-        const weft_operand_buffer *buffer = column < 0 ? os->ports.input : os->ports.weight;
-        weft_lanes *lanes = &os->values->lanes[index % WEFT_KEPT][reader];
-        weft_tell_view(buffer, reader, &fetch->views[reader], fetch->fetched, lanes);
-        if (fetch->probabilities && column < 0 && fetch->views[reader].cover != 0) {
-            for (int key = 0; key < WEFT_KEY_TILE; key++) {
-                lanes->values[key] =
-                    fetch->left_out >> key & 1 ? 0 : weft_os_probabilities(os, reader)[key];
-            }
+static void tell_fetch(weft_os *os, int64_t index, int64_t cycle) {
+    const weft_array *array = &os->job->array;
+    const weft_fetch *fetch = weft_os_fetch(os, index);
+    for (int row = 0; fetch->probabilities && row < array->rows; row++) {
+        const bool covered = os->queued[index % WEFT_KEPT].covered[row] != 0;
+        for (int key = 0; covered && key < WEFT_KEY_TILE; key++) {
+            os->values->lanes[index % WEFT_KEPT][row].values[key] =
+                os->values->probabilities[row][key];
         }
-        weft_tell_operands(buffer, reader, lanes, fetch->lane_offset,
-                           fetch->fetched + WEFT_OS_WINDOW_CYCLES);
-        os->values->outputs[index % WEFT_KEPT][reader] =
-            reader < tile->rows ? weft_output_index(job, tile->block, tile->first_pixel + reader)
-            : column >= 0 && column < tile->columns ? tile->first_filter + column
-                                                    : -1;
     }
+    for (int reader = 0; reader < array->rows + array->columns; reader++) {
+        weft_tell_fetched(&os->feeder, index, reader, ~fetch->left_out, fetch->lane_offset, cycle);
+    }
+}
+
+void weft_os_tell_window(weft_os *os, int64_t index, int64_t cycle) {
+    do {
+        tell_fetch(os, index--, cycle);
+    } while (index >= 0 && weft_os_fetch(os, index)->continued);
 }
 
 // The steps of one fetch, which the PE takes from `start` on. Gives their number.
@@ -32,13 +28,13 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
                           int64_t done) {
     enum { SUM_CYCLES = WEFT_OS_SELECT_CYCLES + WEFT_MAC_CYCLES };
     const weft_context *job = os->job;
-    const weft_os_fetch *fetch = &os->fetches[index % WEFT_KEPT];
+    const weft_fetch *fetch = weft_os_fetch(os, index);
     const int row = pe / job->array.columns, column = pe % job->array.columns;
     const int reader = job->array.rows + column;
     const weft_view *views = fetch->views;
     const weft_lanes *a = &os->values->lanes[index % WEFT_KEPT][row],
                      *b = &os->values->lanes[index % WEFT_KEPT][reader];
-    const int64_t *outputs = os->values->outputs[index % WEFT_KEPT];
+    const weft_tile *tile = fetch->tile;
     uint32_t lanes = fetch->masked_columns[row] >> column & 1 ? 0
                      : job->descriptor->mode == WEFT_MODE_SKIP
                          ? views[row].nonzero & views[reader].nonzero
@@ -53,6 +49,8 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
         }
         os->values->sums[pe] = sum;
     }
+    const int64_t pixel = tile->first_pixel + row % weft_sharing_of(&os->feeder, tile).pixels;
+    const int64_t output = lanes != 0 ? weft_output_index(job, tile->block, pixel) : -1;
     for (int64_t cycle = start; lanes != 0; cycle++, lanes &= lanes - 1) {
         const int lane = weft_lowest_one(lanes);
         const int32_t product = a->values[lane] * b->values[lane];
@@ -63,7 +61,7 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
             .weight = weft_element_index(
                 job, fetch->probabilities ? WEFT_TARGET_VALUE : WEFT_TARGET_WEIGHT,
                 b->indices[lane]),
-            .output = outputs[row] < 0 ? -1 : outputs[row] + outputs[reader],
+            .output = output < 0 ? -1 : output + tile->first_filter + column,
             .weight_is_value = fetch->probabilities,
         };
         weft_tell_as(job, event, WEFT_EVENT_MATCH, 0, lane + fetch->lane_offset);
@@ -86,5 +84,5 @@ void weft_os_tell_work(weft_os *os, int64_t index, int pe, int64_t start, int64_
     const int64_t last = start + steps - 1;
     do {
         start += tell_steps(os, index, pe, start, last, done);
-    } while (os->fetches[index++ % WEFT_KEPT].continued);
+    } while (weft_os_fetch(os, index++)->continued);
 }

@@ -2,7 +2,14 @@
 
 #include <string.h>
 
-static void fill(weft_operand_buffer *buffer, const weft_source *source, const weft_box *box) {
+static weft_slot slot_for(uint32_t nonzero, bool packs) {
+    const bool fits = weft_count_ones(nonzero & 0xffff) <= WEFT_PACKED_PAYLOADS &&
+                      weft_count_ones(nonzero >> WEFT_PAIR_BYTES) <= WEFT_PACKED_PAYLOADS;
+    return nonzero == 0 ? WEFT_SLOT_EMPTY : packs && fits ? WEFT_SLOT_PACKED : WEFT_SLOT_RAW;
+}
+
+WEFT_CPU_DISPATCH static void fill(weft_operand_buffer *buffer, const weft_source *source,
+                                   const weft_box *box) {
     const int words = buffer->job->array.buffer_bytes / WEFT_SLICE;
     memset(buffer->nonzero, 0, (size_t)words * sizeof *buffer->nonzero);
     for (int64_t run = 0; run < weft_box_runs(box); run++) {
@@ -26,13 +33,20 @@ static void fill(weft_operand_buffer *buffer, const weft_source *source, const w
     }
     memset(buffer->occupied, 0, sizeof buffer->occupied);
     for (int word = 0; word < words; word++) {
+        buffer->slots[word] = (uint8_t)slot_for(buffer->nonzero[word], buffer->packs);
         buffer->occupied[word / WEFT_WORD_BITS] |= (uint64_t)(buffer->nonzero[word] != 0)
                                                    << word % WEFT_WORD_BITS;
     }
     const int parts = words / WEFT_WORD_BITS;
-    for (int part = parts; part < WEFT_BUFFER_WORDS / WEFT_WORD_BITS; part++) {
+    for (int part = parts; part < WEFT_BUFFER_SLOTS / WEFT_WORD_BITS; part++) {
         buffer->occupied[part] = buffer->occupied[part - parts];
     }
+}
+
+void weft_hold_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target) {
+    const weft_box box = weft_block_box(buffer->job->descriptor, block, target);
+    buffer->target = target;
+    fill(buffer, &buffer->sources[target], &box);
 }
 
 bool weft_take_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target,
@@ -40,9 +54,7 @@ bool weft_take_operand(weft_operand_buffer *buffer, const weft_block *block, wef
     if (!weft_take(buffer->loads, cycle)) {
         return false;
     }
-    const weft_box box = weft_block_box(buffer->job->descriptor, block, target);
-    buffer->target = target;
-    fill(buffer, &buffer->sources[target], &box);
+    weft_hold_operand(buffer, block, target);
     return true;
 }
 

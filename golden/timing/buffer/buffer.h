@@ -2,10 +2,11 @@
 #ifndef WEFT_TIMING_BUFFER_BUFFER_H
 #define WEFT_TIMING_BUFFER_BUFFER_H
 
+#include "golden/job/banks.h"
 #include "golden/timing/links.h"
 #include "golden/timing/source.h"
 
-enum { WEFT_BUFFER_WORDS = WEFT_MAX_BUFFER_BYTES / WEFT_SLICE };
+enum { WEFT_BUFFER_SLOTS = WEFT_MAX_BUFFER_BYTES / WEFT_SLICE };
 
 // What a reader sees of a slice. Lane i stands for the coordinate at `address` + i.
 typedef struct {
@@ -21,11 +22,13 @@ typedef struct {
     weft_buffer *loads;
     const weft_source *sources; // of each target
     int bank_shift;
+    bool packs; // the engine sets this
 
     weft_target target;
-    uint32_t nonzero[WEFT_BUFFER_WORDS + 2];
-    // A bit for each word that is not 0. A smaller buffer's bits repeat, as its addresses wrap.
-    uint64_t occupied[WEFT_BUFFER_WORDS / WEFT_WORD_BITS];
+    uint32_t nonzero[WEFT_BUFFER_SLOTS + 2];
+    uint8_t slots[WEFT_BUFFER_SLOTS]; // each a weft_slot
+    // A bit for each slot that is not 0. A smaller buffer's bits repeat, as its addresses wrap.
+    uint64_t occupied[WEFT_BUFFER_SLOTS / WEFT_WORD_BITS];
     int32_t *values, *indices; // only for events: of each coordinate, and its place in the tensor
 } weft_operand_buffer;
 
@@ -34,14 +37,24 @@ typedef struct {
 bool weft_take_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target,
                        int64_t *cycle);
 
-// One fetch: fills in each reader's `nonzero`, counts the words that are read, and gives the bank
-// cycles.
+// The same for a box that the engine knows to be filled. The loader does not get a half back.
+void weft_hold_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target);
+
+// The non-zeros that each part of a fetch brings to one reader.
+typedef struct {
+    uint8_t count[WEFT_MAX_PARTS];
+} weft_part_payloads;
+
+// One fetch: fills in each reader's `nonzero` and `payloads`, and counts the words that are read.
+weft_rounds weft_read_parts(const weft_operand_buffer *buffer, weft_view *views, int readers,
+                            weft_part_payloads *payloads);
+// The same for an engine that takes whole slices. Gives the bank cycles.
 int64_t weft_read_views(const weft_operand_buffer *buffer, weft_view *views, int readers);
 
-// Whether each of the 64 words from `first` on holds a non-zero. Addresses wrap at the buffer's
+// Whether each of the 64 slots from `first` on holds a non-zero. Addresses wrap at the buffer's
 // end.
 static inline uint64_t weft_occupied_from(const weft_operand_buffer *buffer, uint64_t first) {
-    const uint64_t parts = WEFT_BUFFER_WORDS / WEFT_WORD_BITS, bit = first % WEFT_WORD_BITS;
+    const uint64_t parts = WEFT_BUFFER_SLOTS / WEFT_WORD_BITS, bit = first % WEFT_WORD_BITS;
     const uint64_t low = buffer->occupied[first / WEFT_WORD_BITS % parts];
     const uint64_t high = buffer->occupied[(first / WEFT_WORD_BITS + 1) % parts];
     return low >> bit | high << 1 << (WEFT_WORD_BITS - 1 - bit);

@@ -1,58 +1,56 @@
 // docs/timing.md, "Banks".
 #include "golden/timing/buffer/buffer.h"
 
-typedef struct {
-    uint32_t count[2 * WEFT_MAX_ARRAY_SIDE]; // set only for the banks in use
-    uint32_t words[2 * WEFT_MAX_ARRAY_SIDE][WEFT_MAX_ARRAY_SIDE];
-} bank_demand;
-
-// For a bank in use: gives the word's turn there, from 1, or 0 if another reader wants it already.
-static uint32_t queue_word(bank_demand *demand, int bank, uint32_t word) {
-    for (uint32_t i = 0; i < demand->count[bank]; i++) {
-        if (demand->words[bank][i] == word) {
-            return 0;
+// Deals a reader's non-zeros, `placed` as they lie in its two slots, to the parts that bring them.
+static weft_part_payloads count_payloads(uint32_t words, const weft_slot slots[2],
+                                         uint64_t placed) {
+    weft_part_payloads payloads = {{0}};
+    for (int part = 0; placed != 0; part++) {
+        words &= words - 1;
+        const uint32_t later = words & (words - 1);
+        uint64_t brought = placed;
+        if (later != 0) {
+            const int word = weft_lowest_one(words);
+            const int width = slots[word / 4] == WEFT_SLOT_RAW ? WEFT_WORD_BYTES : WEFT_PAIR_BYTES;
+            brought &= weft_low_ones(word / 4 * WEFT_SLICE + (word % 4 + 1) * width);
         }
+        payloads.count[part] = (uint8_t)weft_count_ones(brought);
+        placed ^= brought;
+        words = later;
     }
-    demand->words[bank][demand->count[bank]++] = word;
-    return demand->count[bank];
+    return payloads;
+}
+
+WEFT_CPU_DISPATCH weft_rounds weft_read_parts(const weft_operand_buffer *buffer, weft_view *views,
+                                              int readers, weft_part_payloads *payloads) {
+    weft_request requests[WEFT_MAX_ARRAY_SIDE];
+    int count = 0;
+    for (int reader = 0; reader < readers; reader++) {
+        weft_view *view = &views[reader];
+        payloads[reader] = (weft_part_payloads){{0}};
+        if (view->lanes == 0) {
+            continue;
+        }
+        // An address below 0 wraps, but no lane wants its slot.
+        const uint64_t address = (uint64_t)view->address, offset = address % WEFT_SLICE;
+        const uint64_t first = address / WEFT_SLICE % WEFT_BUFFER_SLOTS;
+        const uint64_t second = (first + 1) % WEFT_BUFFER_SLOTS;
+        const weft_slot slots[2] = {buffer->slots[first], buffer->slots[second]};
+        const uint64_t both = buffer->nonzero[first] | (uint64_t)buffer->nonzero[second]
+                                                           << WEFT_SLICE;
+        view->nonzero = (uint32_t)(both >> offset) & view->lanes;
+        requests[count] = weft_request_at(view->address, view->lanes, slots[0], slots[1]);
+        payloads[reader] =
+            count_payloads(requests[count++].words, slots, (uint64_t)view->nonzero << offset);
+    }
+    const weft_rounds rounds = weft_count_rounds(
+        weft_banks_for(buffer->job->array, readers, buffer->bank_shift), requests, count);
+    weft_count(buffer->job, WEFT_COUNTER_BUFFER_BYTES_READ,
+               (int64_t)rounds.words * WEFT_WORD_BYTES);
+    return rounds;
 }
 
 int64_t weft_read_views(const weft_operand_buffer *buffer, weft_view *views, int readers) {
-    const int shift = buffer->bank_shift;
-    const int buffer_bytes = buffer->job->array.buffer_bytes;
-    const uint32_t reads_zeros = buffer->job->descriptor->mode == WEFT_MODE_DENSE;
-    bank_demand demand;
-    uint32_t in_use = 0;
-    int64_t cycles = 1;
-    int64_t reads = 0;
-    for (weft_view *view = views; view < views + readers; view++) {
-        // An address below 0 wraps, but then so does the word, before a lane wants it.
-        const uint64_t address = (uint64_t)view->address;
-        const uint64_t lanes = (uint64_t)view->lanes << address % WEFT_SLICE;
-        uint64_t nonzero = 0;
-#pragma GCC unroll 2
-        for (int half = 0; half < 2; half++) {
-            if ((uint32_t)(lanes >> half * WEFT_SLICE) == 0) {
-                continue;
-            }
-            const uint32_t word = (uint32_t)(address / WEFT_SLICE) + (uint32_t)half;
-            const int bank = weft_bank_of(word, readers, shift, buffer_bytes);
-            uint32_t turn = 1;
-            if (in_use >> bank & 1) {
-                turn = queue_word(&demand, bank, word);
-                cycles = weft_greatest(cycles, turn);
-            } else {
-                in_use |= UINT32_C(1) << bank;
-                demand.count[bank] = 1;
-                demand.words[bank][0] = word;
-            }
-            reads += turn > 0 && (buffer->nonzero[word] | reads_zeros) != 0;
-            nonzero |= (uint64_t)buffer->nonzero[word] << half * WEFT_SLICE;
-        }
-        if (lanes != 0) {
-            view->nonzero = (uint32_t)((nonzero & lanes) >> address % WEFT_SLICE);
-        }
-    }
-    weft_count(buffer->job, WEFT_COUNTER_BUFFER_BYTES_READ, reads * WEFT_SLICE);
-    return cycles;
+    weft_part_payloads unused[WEFT_MAX_ARRAY_SIDE];
+    return weft_read_parts(buffer, views, readers, unused).cycles;
 }

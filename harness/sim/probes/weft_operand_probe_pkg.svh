@@ -20,24 +20,20 @@ package weft_operand_probe_pkg;
     endcase
   endfunction
 
-  // Tells each lane that is not zero. `high` has the upper bytes of probabilities.
+  // Tells each lane that is not zero.
   function automatic void tell_word(event_kind_e kind, int place, coordinate_t first, word_t word,
-                                    logic [7:0] zero_point, word_t high = '0);
+                                    logic [7:0] zero_point);
     // A loop that Verilator cannot unroll, which keeps the model's build short.
-    for (int lane = 0; (word | high) >> 8 * lane != '0; lane++) begin
-      if (word[8*lane+:8] != '0 || high[8*lane+:8] != '0) begin
-        tell(kind, place, 16'(first + lane),
-             256 * high[8*lane+:8] + value_of(word[8*lane+:8], zero_point));
-      end
+    for (int lane = 0; word >> 8 * lane != '0; lane++) begin
+      if (word[8*lane+:8] != '0)
+          tell(kind, place, 16'(first + lane), value_of(word[8*lane+:8], zero_point));
     end
   endfunction
 
   // Tells a fetch by its first lane, if it has one.
-  function automatic void tell_fetch(event_kind_e kind, int reader, fetch_t fetch,
-                                     lanes_t within_lanes = '1);
-    lanes_t lanes = fetch.lanes & within_lanes;
-    if (lanes != '0)
-        tell(kind, reader, 16'(fetch.address + $countones((lanes & -lanes) - 1)), lanes);
+  function automatic void tell_fetch(event_kind_e kind, int reader, fetch_t fetch);
+    if (fetch.span.any)
+        tell(kind, reader, 16'(fetch.address + fetch.span.first), lanes_of(fetch.span));
   endfunction
 endpackage
 `endif

@@ -39,69 +39,45 @@ module weft_gather
 );
   logic [3:0] next_slot_q, slot_q, slot_1_q;
   fetch_t [Lanes-1:0] fetches_q;
-  logic [Lanes-1:0][5:0] offsets_1_q, offsets_2_q;
   logic [Lanes-1:0] cover_q, cover_1_q;
   point_t point_q, point_1_q;
-  word_t [Lanes-1:0] even_words, odd_words, unused_even_words, unused_odd_words;
-  logic [BufferBytes/32-1:0] unused_occupancy;
-  logic scanning_q, fetch_q, served, fetched, valid_1_q;
+  part_place_t places[Lanes];
+  bank_word_t even_words[Lanes], odd_words[Lanes];
+  logic scanning_q, fetch_q, served, fetched, valid_1_q, unused_ends_part;
 
   assign fetched = fetch_q && served;
   assign advance_o = scanning_q && (!fetch_q || served);
   assign busy_o = scanning_q || fetch_q;
 
-  weft_operand_buffer #(
-      .Buffer(Buffer),
-      .Readers(Lanes),
-      .BufferBytes(BufferBytes),
-      .LineBytes(LineBytes)
-  ) u_buffer (
-      .new_slice_i(advance_o),
+  // Eight channels lie in one part.
+  weft_raw_buffer #(Buffer, Lanes, BufferBytes, LineBytes) u_buffer (
       .fetch_i(fetch_q),
       .fetches_i(fetches_q),
+      .ends_part_o(unused_ends_part),
       .served_o(served),
+      .places_o(places),
       .even_words_o(even_words),
       .odd_words_o(odd_words),
-      .occupancy_o(unused_occupancy),
-
-      .lend_i(1'b0),
-      .even_scratch_i('0),
-      .even_scratch_words_i('0),
-      .even_scratch_words_o(unused_even_words),
-      .odd_scratch_i('0),
-      .odd_scratch_words_i('0),
-      .odd_scratch_words_o(unused_odd_words),
       .*
   );
 
-  always_comb begin : cut
-    word_t low;
-    logic [63:0] high;
-    low = '0;
-    high = '0;
+  always_comb begin
     payloads_o = '0;
     if (valid_o) begin
       for (int lane = 0; lane < Lanes; lane++) begin
-        low = offsets_2_q[lane][5] ? odd_words[lane] : even_words[lane];
-        high = offsets_2_q[lane][5] ? even_words[lane][63:0] : odd_words[lane][63:0];
-        payloads_o[lane] = 64'({high, low} >> {offsets_2_q[lane][4:0], 3'b000});
+        payloads_o[lane] = eight_lanes(places[lane], 1'b0, even_words[lane], odd_words[lane]);
       end
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (valid_1_q) begin
-      {slot_o, cover_o, point_o, offsets_2_q} <= {slot_1_q, cover_1_q, point_1_q, offsets_1_q};
-    end
-    if (fetched) begin
-      {slot_1_q, cover_1_q, point_1_q} <= {slot_q, cover_q, point_q};
-      for (int lane = 0; lane < Lanes; lane++) offsets_1_q[lane] <= fetches_q[lane].address[5:0];
-    end
+    if (valid_1_q) {slot_o, cover_o, point_o} <= {slot_1_q, cover_1_q, point_1_q};
+    if (fetched) {slot_1_q, cover_1_q, point_1_q} <= {slot_q, cover_q, point_q};
     if (advance_o) begin
       {slot_q, cover_q, point_q} <= {next_slot_q, cover_i, point_i};
       for (int lane = 0; lane < Lanes; lane++) begin
         fetches_q[lane].address <= address_i + 16'(lane) * lane_pitch_i;
-        fetches_q[lane].lanes <= cover_i[lane] ? 32'(channels_i) : '0;
+        fetches_q[lane].span <= '{cover_i[lane], '0, 5'($countones(channels_i) - 1)};
       end
     end
 

@@ -1,5 +1,6 @@
-// Gives all the PEs of one row, or of one column, their operand of a step: one byte of the two
-// words that wait at the buffer's output. It is 0 for padding, and in a cycle with no step.
+// Gives all the PEs of one row, or of one column, their operand of a step. A fetch has up to eight
+// steps. The first takes its words from the feeder, which can then bring the next. The operand is 0
+// for padding, and in a cycle with no step.
 module weft_lockstep_broadcast
   import weft_pkg::*;
 (
@@ -8,40 +9,41 @@ module weft_lockstep_broadcast
     input logic [7:0] zero_point_i,  // as uint8
 
     input logic       steps_i,
-    input logic [4:0] lane_i,
-    /* verilator lint_off UNUSEDSIGNAL */  // the buffer has used the address's upper bits
-    input fetch_t     fetch_i,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input lanes_t     cover_i,  // the lanes that the dense loop nest visits
+    input logic [2:0] step_i,
 
-    input payloads_t even_word_i,  // `BufferReadCycles` later
-    input payloads_t odd_word_i,
+    // With step 0.
+    input logic        eighth_i,  // of the slice, modulo 2
+    input part_place_t place_i,
+    input bank_word_t  even_word_i,
+    input bank_word_t  odd_word_i,
+    input logic [7:0]  cover_i,  // the steps that the dense loop nest visits
 
-    output logic     covered_o,  // `LockstepBroadcastCycles` after those
+    output logic     covered_o,  // `LockstepStepCycles` later
     output logic     nonzero_o,
     output operand_t operand_o
 );
-  typedef struct packed {
-    logic covered, reads;
-    logic [5:0] place;  // in the even word and then the odd one
-  } choice_t;
-
-  choice_t issued, choice;
+  payload_t [7:0] payloads;
+  payload_t [7:1] payloads_q;
+  logic [7:1] cover_q;
   payload_t payload;
+  logic takes, covered;
 
-  assign issued = '{
-          covered: steps_i && cover_i[lane_i],
-          reads: steps_i && fetch_i.lanes[lane_i],
-          place: fetch_i.address[5:0] + 6'(lane_i)
-      };
+  assign takes = steps_i && step_i == '0;
 
-  weft_delay #(logic [7:0], BufferReadCycles) u_choice (.data_i(issued), .data_o(choice), .*);
+  always_comb begin
+    {payloads, payload, covered} = '0;
+    if (takes) begin
+      payloads = eight_lanes(place_i, eighth_i, even_word_i, odd_word_i);
+      {payload, covered} = {payloads[0], cover_i[0]};
+    end else if (steps_i) begin
+      {payload, covered} = {payloads_q[step_i], cover_q[step_i]};
+    end
+  end
 
-  assign payload = !choice.reads ? '0
-      : choice.place[5] ? odd_word_i[choice.place[4:0]] : even_word_i[choice.place[4:0]];
+  always_ff @(posedge clk_i) if (takes) {payloads_q, cover_q} <= {payloads[7:1], cover_i[7:1]};
 
-  weft_delay #(logic [10:0], LockstepBroadcastCycles) u_operand (
-      .data_i({choice.covered, payload != '0, operand_of(payload, zero_point_i)}),
+  weft_delay #(logic [10:0], LockstepStepCycles) u_operand (
+      .data_i({covered, payload != '0, operand_of(payload, zero_point_i)}),
       .data_o({covered_o, nonzero_o, operand_o}),
       .*
   );

@@ -35,17 +35,19 @@ module weft_lockstep_engine
   localparam int Rows = Build.rows;
   localparam int Columns = Build.columns;
 
-  /* verilator lint_off UNUSEDSIGNAL */  // what only attention needs
-  operands_t loaded, take;
-  issue_t step;  // its `part` is the lane of the slice
-  word_t [Rows-1:0] even_scratch_words, odd_scratch_words;
+  /* verilator lint_off UNUSEDSIGNAL */  // what only sparse arrays and attention need
+  operands_t awaited;
+  issue_t issue;
+  bank_word_t lent_word;
+  logic awaits_values, first_part, last_part;
   /* verilator lint_on UNUSEDSIGNAL */
-  logic room, hand_over;
+  operands_t loaded, take;
+  logic valid, ready, steps, hand_over;
+  logic [2:0] step;
   pe_state_e delay_cause, idle_state;
-  fetch_t [Rows-1:0] rows;
-  fetch_t [Columns-1:0] columns;
-  word_t [Rows-1:0] row_even_words, row_odd_words;
-  word_t [Columns-1:0] column_even_words, column_odd_words;
+  part_place_t row_places[Rows], column_places[Columns];
+  bank_word_t row_even_words[Rows], row_odd_words[Rows];
+  bank_word_t column_even_words[Columns], column_odd_words[Columns];
   logic [Rows-1:0] has_pixel, a_covered, a_nonzero;
   logic [Columns-1:0] b_covered, b_nonzero;
   operand_t a[Rows], b[Columns];
@@ -53,11 +55,7 @@ module weft_lockstep_engine
   amount_t read_bytes;
 
   assign accepts_o = 1'b1;  // the storer keeps the sums that blocks cut
-  assign loaded = '{
-          inputs: loads_i.loaded[BufferInput],
-          weights: loads_i.loaded[BufferWeight],
-          probabilities: 1'b0
-      };
+  assign loaded = '{inputs: loads_i.loaded[BufferInput], weights: loads_i.loaded[BufferWeight]};
   assign take_o = operand_buffers(take.inputs, take.weights);
   assign attention_o = '0;
   assign activity_o = '{tally: tally, traffic: buffer_traffic(read_bytes, '0)};
@@ -65,40 +63,42 @@ module weft_lockstep_engine
   weft_feeder #(
       .Rows(Rows),
       .Columns(Columns),
-      .Window(1),
-      .Skips(0),
-      .Lends(0),
+      .Window(WordBytes),
+      .Sparse(0),
       .BufferBytes(Build.buffer_bytes),
       .LineBytes(line_bytes(Build.bus_bytes))
   ) u_feeder (
+      .awaited_o(awaited),
+      .awaits_values_o(awaits_values),
       .loaded_i(loaded),
       .take_o(take),
       .read_bytes_o(read_bytes),
-      .room_i(room),
-      .issue_o(step),
-      .delay_cause_o(delay_cause),
+      .valid_o(valid),
+      .ready_i(ready),
+      .issue_o(issue),
+      .first_part_o(first_part),
+      .last_part_o(last_part),
       .row_covered_o(has_pixel),
-      .rows_o(rows),
-      .columns_o(columns),
+      .row_places_o(row_places),
       .row_even_words_o(row_even_words),
       .row_odd_words_o(row_odd_words),
+      .column_places_o(column_places),
       .column_even_words_o(column_even_words),
       .column_odd_words_o(column_odd_words),
-      .lend_i(1'b0),
-      .even_scratch_i('0),
-      .even_scratch_words_i('0),
-      .even_scratch_words_o(even_scratch_words),
-      .odd_scratch_i('0),
-      .odd_scratch_words_i('0),
-      .odd_scratch_words_o(odd_scratch_words),
+      .delay_cause_o(delay_cause),
+      .lent_i('0),
+      .lent_words_o(lent_word),
       .*
   );
 
   weft_lockstep_control u_control (
-      .steps_i(step.fetched),
-      .closes_i(step.closes),
+      .valid_i(valid),
+      .ready_o(ready),
+      .last_step_i(issue.last_lane[2:0]),
+      .closes_i(issue.closes),
       .delay_cause_i(delay_cause),
-      .room_o(room),
+      .steps_o(steps),
+      .step_o(step),
       .idle_state_o(idle_state),
       .hand_over_o(hand_over),
       .drained_i(drain_i.takes && drain_i.tile_ends),
@@ -109,10 +109,11 @@ module weft_lockstep_engine
   for (genvar r = 0; r < Rows; r++) begin : g_inputs
     weft_lockstep_broadcast u_broadcast (
         .zero_point_i(unsigned_zero_point(job_i.input_zero_point, job_i.input_unsigned)),
-        .steps_i(step.fetched),
-        .lane_i(step.part),
-        .fetch_i(rows[r]),
-        .cover_i({Slice{has_pixel[r]}}),
+        .steps_i(steps),
+        .step_i(step),
+        .eighth_i(issue.piece[0]),
+        .place_i(row_places[r]),
+        .cover_i({8{has_pixel[r]}}),
         .even_word_i(row_even_words[r]),
         .odd_word_i(row_odd_words[r]),
         .covered_o(a_covered[r]),
@@ -125,10 +126,11 @@ module weft_lockstep_engine
   for (genvar c = 0; c < Columns; c++) begin : g_weights
     weft_lockstep_broadcast u_broadcast (
         .zero_point_i(unsigned_zero_point(job_i.weight_zero_point, job_i.weight_unsigned)),
-        .steps_i(step.fetched),
-        .lane_i(step.part),
-        .fetch_i(columns[c]),
-        .cover_i(columns[c].lanes),
+        .steps_i(steps),
+        .step_i(step),
+        .eighth_i(issue.piece[0]),
+        .place_i(column_places[c]),
+        .cover_i(8'(lanes_of(span_of(column_places[c])) >> 8 * issue.piece[1:0])),
         .even_word_i(column_even_words[c]),
         .odd_word_i(column_odd_words[c]),
         .covered_o(b_covered[c]),

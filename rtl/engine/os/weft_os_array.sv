@@ -14,20 +14,27 @@ module weft_os_array
     /* verilator lint_off UNUSEDSIGNAL */  // some fields of each
     input descriptor_t job_i,
 
-    output logic                 room_o,
-    input  issue_t               issue_i,
-    input  pe_state_e            delay_cause_i,
-    input  logic [Rows-1:0]      row_covered_i,
-    input  fetch_t [Rows-1:0]    rows_i,
-    input  fetch_t [Columns-1:0] columns_i,
-    input  word_t [Rows-1:0]     row_even_words_i,
-    input  word_t [Rows-1:0]     row_odd_words_i,
-    input  word_t [Columns-1:0]  column_even_words_i,
-    input  word_t [Columns-1:0]  column_odd_words_i,
+    // The feeder's parts.
+    input  logic            valid_i,
+    output logic            ready_o,
+    input  issue_t          issue_i,
+    input  logic            first_part_i,
+    input  logic            last_part_i,
+    input  logic [Rows-1:0] row_covered_i,
+    input  part_place_t     row_places_i[Rows],
+    input  bank_word_t      row_even_words_i[Rows],
+    input  bank_word_t      row_odd_words_i[Rows],
+    input  part_place_t     column_places_i[Columns],
+    input  bank_word_t      column_even_words_i[Columns],
+    input  bank_word_t      column_odd_words_i[Columns],
+    input  pe_state_e       delay_cause_i,
 
-    output logic [Rows-1:0]           read_probabilities_o,
-    input  probabilities_t [Rows-1:0] probabilities_i,  // one cycle later
-    input  lanes_t [Rows-1:0]         allowed_i,  // likewise; see weft_pair_mask
+    // See weft_attention.
+    input  logic                         has_probabilities_i,
+    output logic                         take_probabilities_o,
+    input  probabilities_t [Rows-1:0]    probabilities_i,
+    input  lanes_t [Rows-1:0]            weighed_i,
+    input  logic [Rows-1:0][Columns-1:0] allowed_i,
 
     output logic                       owed_o,
     input  drain_t                     drain_i,
@@ -37,17 +44,26 @@ module weft_os_array
 );
   localparam int SlotBits = index_bits(Depth);
   localparam int ColumnBits = index_bits(Columns);
+  localparam int RowRing = ring_bytes(Window, Depth, 1), ColumnRing = ring_bytes(Window, Depth, 0);
+  localparam int Slices = Window > Slice ? Window / Slice : 1;
+  localparam int Ways = sharing_rows(Rows) < Window ? sharing_rows(Rows) : Window;
 
-  issue_t arriving;  // the fetch whose words are here
   pe_state_e delay_cause;
   pe_report_t reports[Rows][Columns];
-  logic [SlotBits:0] overwritten, published;  // the first is the window whose slot a fetch takes
+  logic [SlotBits:0] published, freed;
   logic [SlotBits-1:0] slot;
   logic [Depth-1:0] closes_q, wide_q;
-  logic [Rows-1:0] row_holds_slot, row_owed;
+  logic [2:0] pieces_q[Depth], folds_q[Depth];
+  logic [Rows-1:0] row_room, row_holds_oldest, row_owed;
+  logic [Columns-1:0] column_room, column_covered;
   logic [ColumnBits-1:0] drain_column_q;
+  logic [4:0] drain_pixels_q;
   logic [7:0] a_zero_point, b_zero_point, value_zero_point;
-  logic waiting_q, skip, free_running;
+  logic [1:0] quarter;
+  sum_t [Lanes-1:0][Rows-1:0] row_sums;
+  bank_word_t [1:0] quarters[Rows];
+  logic [7:0] quarter_keys[Rows];
+  logic skip, free_running, push, ends_fetch, continues, copying, copy, free;
 
   assign skip = job_i.mode == ModeSkip;
   assign free_running = job_i.mode == ModeDense && !clear_i;
@@ -55,136 +71,182 @@ module weft_os_array
   assign b_zero_point = unsigned_zero_point(job_i.weight_zero_point, job_i.weight_unsigned);
   assign value_zero_point = unsigned_zero_point(job_i.value_zero_point, job_i.value_unsigned);
   assign slot = published[SlotBits-1:0];
-  assign room_o = row_holds_slot == '0;
+  assign push = valid_i && ready_o;
+  assign ends_fetch = push && last_part_i;
+  assign continues = Window > Slice && issue_i.piece != '0;
   assign owed_o = &row_owed;
 
-  weft_delay #(issue_t, BufferReadCycles) u_arriving (.data_i(issue_i), .data_o(arriving), .*);
-  weft_delay #(pe_state_e, OsWindowCycles, PeStateControl) u_delay_cause (
-      .data_i(delay_cause_i), .data_o(delay_cause), .*);
-
-  weft_slot_counter #(.Depth(Depth), .FirstLap(1)) u_overwritten (
-      .advance_i(issue_i.fetched && issue_i.completes), .place_o(overwritten), .*);
-  weft_slot_counter #(Depth) u_published (
-      .advance_i(arriving.fetched && arriving.completes), .place_o(published), .*);
+  weft_queue_control #(Depth) u_control (
+      .row_room_i(&row_room),
+      .column_room_i(&column_room),
+      .holds_oldest_i(|row_holds_oldest),
+      .copying_o(copying),
+      .copy_o(copy),
+      .quarter_o(quarter),
+      .published_o(published),
+      .free_o(free),
+      .freed_o(freed),
+      .delay_cause_o(delay_cause),
+      .*
+  );
 
   always_ff @(posedge clk_i) begin
-    if (arriving.fetched) begin
-      closes_q[slot] <= arriving.closes;
-      wide_q[slot] <= arriving.probabilities;
+    if (ends_fetch) begin
+      closes_q[slot] <= issue_i.closes;
+      wide_q[slot] <= issue_i.probabilities;
+      pieces_q[slot] <= Window < Slice ? issue_i.piece : '0;
+      folds_q[slot] <= issue_i.folds;
     end
-    read_probabilities_o <=
-        issue_i.fetched && issue_i.probabilities && issue_i.part == '0 ? row_covered_i : '0;
-    if (drain_i.takes) drain_column_q <= ColumnBits'(drain_i.column);
-    waiting_q <= !clear_i && issue_i.fetched;
+    if (drain_i.takes) begin
+      drain_column_q <= ColumnBits'(drain_i.column);
+      drain_pixels_q <= drain_i.tag.rows;
+    end
   end
 
   for (genvar c = 0; c < Columns; c++) begin : g_weights
     /* verilator tracing_off */
-    payload_t [Depth*Window-1:0] payloads, unused_high_bytes;
+    payload_t [ColumnRing-1:0] payloads;
     /* verilator tracing_on */
-    logic [Depth-1:0][Window-1:0] nonzero, work;
-    logic [Depth-1:0] covered;
+    logic [Window-1:0] masks[Depth];
+    logic [$clog2(ColumnRing):0] places[Depth];
+    lane_span_t [Slices-1:0] spans_q[Depth];
+
+    assign column_covered[c] = column_places_i[c].has_lanes;
 
     weft_window_queue #(
         .Depth(Depth),
-        .Wide(0),
-        .Window(Window)
+        .Window(Window),
+        .IsRow(0)
     ) u_queue (
-        .clk_i,
-        .skip_i(skip),
-        .fetched_i(issue_i.fetched),
-        .fetch_i(columns_i[c]),
-        .cover_i(columns_i[c].lanes),
-        .waiting_i(waiting_q),
-        .arriving_i(arriving),
-        .slot_i(slot),
+        .room_o(column_room[c]),
+        .push_i(push),
+        .place_i(column_places_i[c]),
         .even_word_i(column_even_words_i[c]),
         .odd_word_i(column_odd_words_i[c]),
+        .slot_i(slot),
+        .copying_i(1'b0),
+        .copy_i(1'b0),
+        .quarter_i('0),
         .probabilities_i('0),
-        .allowed_i('0),
-        .high_bytes_o(unused_high_bytes),
+        .keys_i('0),
+        .free_i(free),
+        .freed_slot_i(freed[SlotBits-1:0]),
         .payloads_o(payloads),
-        .nonzero_o(nonzero),
-        .work_o(work),
-        .covered_o(covered)
+        .masks_o(masks),
+        .places_o(places),
+        .*
     );
+
+    always_ff @(posedge clk_i) begin
+      if (ends_fetch && !skip) begin
+        for (int i = 0; i < Slices; i++) begin
+          if (Slices == 1 || issue_i.piece == 3'(i))
+              spans_q[slot][i] <= span_of(column_places_i[c]);
+          else if (!continues) spans_q[slot][i].any <= 1'b0;
+        end
+      end
+    end
   end
 
   for (genvar r = 0; r < Rows; r++) begin : g_row
     /* verilator tracing_off */
-    payload_t [Depth*Window-1:0] payloads, high_bytes;
+    payload_t [RowRing-1:0] payloads;
     /* verilator tracing_on */
-    logic [Depth-1:0][Window-1:0] nonzero, work;
-    logic [Depth-1:0] covered;
-    logic [Columns-1:0] holds_slot, owed;
+    logic [Window-1:0] masks[Depth];
+    logic [$clog2(RowRing):0] places[Depth];
+    logic [Ways-1:0] shares[Depth];
+    logic [Columns-1:0] works_with_q[Depth], holds_oldest, owed;
+    logic [index_bits(Rows)-1:0] pixel;
+    logic weighs_q;  // its query may see some key of the strip's
     sum_t results[Columns];
 
-    assign row_holds_slot[r] = holds_slot != '0;
+    assign pixel = index_bits(Rows)'(shared_pixel(r, Rows, issue_i.folds));
+    assign row_holds_oldest[r] = holds_oldest != '0;
     assign row_owed[r] = &owed;
 
     for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-      assign sums_o[lane][r] = results[drain_column_q|ColumnBits'(lane)];
+      assign row_sums[lane][r] = results[drain_column_q|ColumnBits'(lane)];
+    end
+    for (genvar i = 0; i < Depth; i++) begin : g_slot
+      assign shares[i] = Ways'(shared_lanes(r, Rows, Window, folds_q[i]));
     end
 
-    // Padding counts as work, so a row that has a pixel covers every lane.
+    always_comb begin
+      quarters[r] = probabilities_i[r][8*quarter+:8];
+      quarter_keys[r] = weighed_i[r][8*quarter+:8];
+      if (copying && skip) begin
+        for (int key = 0; key < 8; key++) begin
+          quarter_keys[r][key] &= quarters[r][key/4][16*(key%4)+:16] != '0;
+        end
+      end
+    end
+
     weft_window_queue #(
         .Depth(Depth),
         .Window(Window)
     ) u_queue (
-        .clk_i,
-        .skip_i(skip),
-        .fetched_i(issue_i.fetched),
-        .fetch_i(rows_i[r]),
-        .cover_i({Slice{row_covered_i[r]}}),
-        .waiting_i(waiting_q),
-        .arriving_i(arriving),
-        .slot_i(slot),
+        .room_o(row_room[r]),
+        .push_i(push),
+        .place_i(row_places_i[r]),
         .even_word_i(row_even_words_i[r]),
         .odd_word_i(row_odd_words_i[r]),
-        .probabilities_i(probabilities_i[r]),
-        .allowed_i(allowed_i[r]),
-        .high_bytes_o(high_bytes),
+        .slot_i(slot),
+        .copying_i(copying),
+        .copy_i(copy),
+        .quarter_i(quarter),
+        .probabilities_i(quarters[pixel]),
+        .keys_i(row_covered_i[r] ? quarter_keys[pixel] : '0),
+        .free_i(free),
+        .freed_slot_i(freed[SlotBits-1:0]),
         .payloads_o(payloads),
-        .nonzero_o(nonzero),
-        .work_o(work),
-        .covered_o(covered)
+        .masks_o(masks),
+        .places_o(places),
+        .*
     );
+
+    // Padding counts as work, so a row that has a pixel covers every lane.
+    always_ff @(posedge clk_i) begin
+      if (take_probabilities_o) weighs_q <= weighed_i[pixel] != '0;
+      if (ends_fetch) begin
+        works_with_q[slot] <= (continues ? works_with_q[slot] : '0)
+            | column_covered & {Columns{row_covered_i[r]}}
+            & (issue_i.probabilities ? {Columns{weighs_q}} : allowed_i[pixel]);
+      end
+    end
 
     for (genvar c = 0; c < Columns; c++) begin : g_column
       logic [SlotBits:0] consumed;
-      logic [Depth-1:0] allowed_q;
       pe_state_e state;
       logic intersected;
 
       assign reports[r][c] = {intersected, state};
-      assign holds_slot[c] = consumed == overwritten;
-
-      always_ff @(posedge clk_i) begin
-        if (arriving.fetched) allowed_q[slot] <= arriving.probabilities || allowed_i[r][c];
-      end
+      assign holds_oldest[c] = consumed == freed;
 
       weft_os_pe #(
           .Depth(Depth),
-          .Window(Window)
+          .Window(Window),
+          .Ways(Ways)
       ) u_pe (
           .clk_i,
           .clear_i,
           .test_enable_i,
+          .skip_i(skip),
           .free_running_i(free_running),
           .a_zero_point_i(a_zero_point),
           .b_zero_point_i(b_zero_point),
           .value_zero_point_i(value_zero_point),
-          .wide_i(wide_q),
-          .a_high_bytes_i(high_bytes),
           .a_payloads_i(payloads),
+          .a_masks_i(masks),
+          .a_places_i(places),
+          .a_shares_i(shares),
           .b_payloads_i(g_weights[c].payloads),
-          .a_nonzero_i(nonzero),
-          .a_work_i(work),
-          .a_covered_i(covered & allowed_q),
-          .b_nonzero_i(g_weights[c].nonzero),
-          .b_work_i(g_weights[c].work),
-          .b_covered_i(g_weights[c].covered),
+          .b_masks_i(g_weights[c].masks),
+          .b_places_i(g_weights[c].places),
+          .b_spans_i(g_weights[c].spans_q),
+          .wide_i(wide_q),
           .closes_i(closes_q),
+          .pieces_i(pieces_q),
+          .covered_i(works_with_q[consumed[SlotBits-1:0]][c]),
           .published_i(published),
           .consumed_o(consumed),
           .delay_cause_i(delay_cause),
@@ -195,6 +257,14 @@ module weft_os_array
           .intersected_o(intersected)
       );
     end
+  end
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_fold
+    weft_fold #(Rows) u_fold (
+        .pixels_i(drain_pixels_q),
+        .sums_i(row_sums[lane]),
+        .sums_o(sums_o[lane])
+    );
   end
 
   weft_tally #(Rows, Columns) u_tally (.reports_i(reports), .*);

@@ -43,66 +43,76 @@ module weft_os_engine
     $fatal(1, "IntersectDepth must be at least 1");
   end
 
+  /* verilator lint_off UNUSEDSIGNAL */  // only Q waits for its half
+  operands_t awaited;
+  /* verilator lint_on UNUSEDSIGNAL */
   operands_t loaded, take;
   issue_t issue;
   pe_state_e delay_cause;
-  logic room, take_mask, holds_keys, has_probabilities;
-  logic [Rows-1:0] row_covered, read_probabilities;
-  fetch_t [Rows-1:0] rows;
-  fetch_t [Columns-1:0] columns;
-  word_t [Rows-1:0] row_even_words, row_odd_words;
-  word_t [Columns-1:0] column_even_words, column_odd_words;
-  lanes_t [Rows-1:0] allowed;
-  lanes_t [Rows-1:0] weighed, weighed_q;
-  logic [Rows-1:0][Columns-1:0] allowed_pairs;
-  probabilities_t [Rows-1:0] probabilities, new_probabilities, probabilities_q;
-  word_t [Rows-1:0] unused_even_words, unused_odd_words;
+  logic valid, ready, first_part, last_part;
+  logic [Rows-1:0] row_covered;
+  part_place_t row_places[Rows], column_places[Columns];
+  bank_word_t row_even_words[Rows], row_odd_words[Rows];
+  bank_word_t column_even_words[Columns], column_odd_words[Columns];
+  logic attends, holds_queries_q, frees_input;
+  logic awaits_values, holds_keys, take_mask, has_probabilities, take_probabilities;
+  lanes_t [Rows-1:0] weighed;
+  logic [Rows-1:0][Columns-1:0] allowed;
+  probabilities_t [Rows-1:0] probabilities;
   lent_t [lent_rams(Rows)-1:0] lent;
-  logic [lent_rams(Rows)-1:0][63:0] lent_words;
-  logic fetched_q, fetched_values_q, closes_q;
+  bank_word_t [lent_rams(Rows)-1:0] lent_words;
   tally_t tally;
   amount_t operand_bytes;
   traffic_t attention_traffic;
 
   assign accepts_o = 1'b1;  // the storer keeps the sums that blocks cut
+  assign attends = job_i.op == OpAttention;
   assign loaded = '{
-          inputs: loads_i.loaded[BufferInput],
-          weights: loads_i.loaded[BufferWeight] && !holds_keys,
-          probabilities: has_probabilities
+          inputs: loads_i.loaded[BufferInput] && !holds_queries_q,
+          weights: loads_i.loaded[BufferWeight] && !holds_keys
       };
-  assign take_o = operand_buffers(take.inputs, take.weights) | buffers_t'(take_mask) << BufferMask;
+  assign take_o = operand_buffers(frees_input, take.weights) | buffers_t'(take_mask) << BufferMask;
   assign activity_o = '{
           tally: tally,
           traffic: attention_traffic + buffer_traffic(operand_bytes, '0)
       };
 
+  // Attention has the input buffer's other half, so the loader gets Q's back only when the next Q
+  // is wanted.
+  assign frees_input = attends ? holds_queries_q && awaited.inputs : take.inputs;
+
+  always_ff @(posedge clk_i) begin
+    holds_queries_q <= !clear_i && attends && (take.inputs || (holds_queries_q && !awaited.inputs));
+  end
+
   weft_feeder #(
       .Rows(Rows),
       .Columns(Columns),
       .Window(Window),
+      .Lent(lent_rams(Rows)),
       .BufferBytes(Build.buffer_bytes),
       .LineBytes(line_bytes(Build.bus_bytes))
   ) u_feeder (
+      .awaited_o(awaited),
+      .awaits_values_o(awaits_values),
       .loaded_i(loaded),
       .take_o(take),
       .read_bytes_o(operand_bytes),
-      .room_i(room),
+      .valid_o(valid),
+      .ready_i(ready),
       .issue_o(issue),
-      .delay_cause_o(delay_cause),
+      .first_part_o(first_part),
+      .last_part_o(last_part),
       .row_covered_o(row_covered),
-      .rows_o(rows),
-      .columns_o(columns),
+      .row_places_o(row_places),
       .row_even_words_o(row_even_words),
       .row_odd_words_o(row_odd_words),
+      .column_places_o(column_places),
       .column_even_words_o(column_even_words),
       .column_odd_words_o(column_odd_words),
-      .lend_i(job_i.op == OpAttention),
-      .even_scratch_i('0),
-      .even_scratch_words_i('0),
-      .even_scratch_words_o(unused_even_words),
-      .odd_scratch_i('0),
-      .odd_scratch_words_i('0),
-      .odd_scratch_words_o(unused_odd_words),
+      .delay_cause_o(delay_cause),
+      .lent_i(lent),
+      .lent_words_o(lent_words),
       .*
   );
 
@@ -112,48 +122,27 @@ module weft_os_engine
       .Window(Window),
       .Depth(Build.intersect_depth)
   ) u_array (
-      .room_o(room),
+      .valid_i(valid),
+      .ready_o(ready),
       .issue_i(issue),
-      .delay_cause_i(delay_cause),
+      .first_part_i(first_part),
+      .last_part_i(last_part),
       .row_covered_i(row_covered),
-      .rows_i(rows),
-      .columns_i(columns),
+      .row_places_i(row_places),
       .row_even_words_i(row_even_words),
       .row_odd_words_i(row_odd_words),
+      .column_places_i(column_places),
       .column_even_words_i(column_even_words),
       .column_odd_words_i(column_odd_words),
-      .read_probabilities_o(read_probabilities),
+      .delay_cause_i(delay_cause),
+      .has_probabilities_i(has_probabilities),
+      .take_probabilities_o(take_probabilities),
       .probabilities_i(probabilities),
+      .weighed_i(weighed),
       .allowed_i(allowed),
       .tally_o(tally),
       .*
   );
-
-  // The array reads a strip's probabilities for each of its tiles.
-  always_ff @(posedge clk_i) begin
-    fetched_q <= issue.fetched && !clear_i;
-    fetched_values_q <= issue.probabilities;
-    closes_q <= issue.closes;
-    for (int row = 0; row < Rows; row++) begin
-      if (read_probabilities[row]) probabilities[row] <= probabilities_q[row];
-      if (fetched_q) allowed[row] <= fetched_values_q ? weighed_q[row] : 32'(allowed_pairs[row]);
-    end
-    if (take.probabilities) begin
-      probabilities_q <= new_probabilities;
-      weighed_q <= weighed;
-    end
-  end
-
-  for (genvar ram = 0; ram < lent_rams(Rows); ram++) begin : g_lent
-    weft_single_port_ram #(64, 256) u_ram (
-        .clk_i,
-        .write_i(lent[ram].enable && lent[ram].write),
-        .read_i(lent[ram].enable && !lent[ram].write),
-        .address_i(lent[ram].address),
-        .write_data_i(lent[ram].data),
-        .read_data_o(lent_words[ram])
-    );
-  end
 
   weft_attention #(
       .Rows(Rows),
@@ -165,14 +154,14 @@ module weft_os_engine
       .reply_o(attention_o),
       .take_mask_o(take_mask),
       .sums_i(sums_o[0]),
-      .wants_values_i(issue.probabilities),
+      .wants_values_i(awaits_values),
       .holds_keys_o(holds_keys),
       .take_weights_i(take.weights),
-      .tile_ends_i(fetched_q && closes_q && !fetched_values_q),
-      .allowed_o(allowed_pairs),
+      .tile_ends_i(valid && ready && last_part && issue.closes && !issue.probabilities),
+      .allowed_o(allowed),
       .has_probabilities_o(has_probabilities),
-      .take_probabilities_i(take.probabilities),
-      .probabilities_o(new_probabilities),
+      .take_probabilities_i(take_probabilities),
+      .probabilities_o(probabilities),
       .weighed_o(weighed),
       .lent_o(lent),
       .lent_words_i(lent_words),

@@ -1,35 +1,45 @@
 // One output-stationary PE. It walks the windows of its row and column at its own pace, one common
 // coordinate a cycle. At a tile's end it leaves the sum in `result_o` (valid one cycle after
 // `owed_o` rises) and runs on; it waits only if the sum before has not been drained.
+//
+// The queues keep only non-zeros. A payload lies as far before its window's end as the window's
+// mask has ones from its lane on.
 `include "pkg/weft_checks.svh"
 module weft_os_pe
   import weft_pkg::*;
 #(
     parameter int Depth = 8,
     parameter int Window = Slice,
-    localparam int SlotBits = index_bits(Depth)
+    parameter int Ways = 8,  // the most rows that share a window's lanes
+    localparam int SlotBits = index_bits(Depth),
+    localparam int Slices = Window > Slice ? Window / Slice : 1,
+    localparam int ABits = $clog2(ring_bytes(Window, Depth, 1)),
+    localparam int BBits = $clog2(ring_bytes(Window, Depth, 0))
 ) (
     input logic       clk_i,
     input logic       clear_i,
     input logic       test_enable_i,
+    input logic       skip_i,
     input logic       free_running_i,  // dense mode
     input logic [7:0] a_zero_point_i,  // as uint8
     input logic [7:0] b_zero_point_i,
     input logic [7:0] value_zero_point_i,
 
-    input logic [Depth-1:0]             wide_i,  // a 16-bit probability times a value
+    // See weft_window_queue.
     /* verilator tracing_off */
-    input quad_t [Depth*Window/4-1:0]   a_high_bytes_i,
-    input quad_t [Depth*Window/4-1:0]   a_payloads_i,
-    input quad_t [Depth*Window/4-1:0]   b_payloads_i,
-    input logic [Depth-1:0][Window-1:0] a_nonzero_i,
-    input logic [Depth-1:0][Window-1:0] b_nonzero_i,
-    input logic [Depth-1:0][Window-1:0] a_work_i,
-    input logic [Depth-1:0][Window-1:0] b_work_i,
+    input quad_t [2**ABits/4-1:0] a_payloads_i,
+    input quad_t [2**BBits/4-1:0] b_payloads_i,
+    input logic [Window-1:0]      a_masks_i[Depth],
+    input logic [Window-1:0]      b_masks_i[Depth],
+    input logic [ABits:0]         a_places_i[Depth],
+    input logic [BBits:0]         b_places_i[Depth],
+    input logic [Ways-1:0]        a_shares_i[Depth],  // the row's own lanes, which repeat
+    input lane_span_t [Slices-1:0]     b_spans_i[Depth],  // the column's lanes, but for `skip`
+    input logic [2:0]             pieces_i[Depth],  // a narrow window's place in its slice
     /* verilator tracing_on */
-    input logic [Depth-1:0]             a_covered_i,
-    input logic [Depth-1:0]             b_covered_i,
-    input logic [Depth-1:0]             closes_i,
+    input logic [Depth-1:0]       wide_i,  // a 16-bit probability times a value
+    input logic [Depth-1:0]       closes_i,
+    input logic                   covered_i,  // by the window at `consumed_o`
 
     input  logic [SlotBits:0] published_i,  // the place of the next window
     output logic [SlotBits:0] consumed_o,
@@ -41,18 +51,22 @@ module weft_os_pe
     output pe_state_e state_o,
     output logic      intersected_o  // it ends a window that covers it
 );
-  localparam int LaneBits = $clog2(Window);
-  localparam int IndexBits = $clog2(Window * Depth);
-
   logic [SlotBits-1:0] slot;
-  logic [IndexBits-1:0] index;
+  /* verilator lint_off UNUSEDSIGNAL */  // probabilities have only a slice's lanes
+  logic [$clog2(Window)-1:0] lane;
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [4:0] first_lane;  // of the window, in its slice
+  logic [ABits-1:0] a_index;
+  logic [BBits-1:0] b_index;
   logic [7:0] b_zero_point;
   logic signed [16:0] a, mac_a;
   operand_t b, mac_b;
+  logic [15:0] a_pair;
   payload_t a_payload, b_payload;
-  logic [Window-1:0] match;
+  logic [Window-1:0] a_mask, b_mask, a_work, b_work, match, above;
   sum_t sum;
-  logic has_window, last, closing, advance, covered, multiplies, effectual, reads, finishes, closes;
+  logic has_window, wide, last, closing, advance, multiplies, effectual, finishes, closes;
+  logic a_nonzero, b_nonzero, reads_a, reads_b;
   logic mac_effectual, mac_closes, clock_enable, clk_gated;
   logic summing_q, hand_over_q, undrained_q, outside_q;
 
@@ -60,64 +74,77 @@ module weft_os_pe
 
   weft_slot_counter #(Depth) u_consumed (.advance_i(finishes), .place_o(consumed_o), .*);
 
+  // The lanes that take a cycle if the other side agrees. Outside `skip`, the mask of probabilities
+  // has all the keys that the query may see.
+  always_comb begin
+    a_mask = a_masks_i[slot];
+    b_mask = b_masks_i[slot];
+    wide = wide_i[slot];
+    first_lane = Window < Slice ? 5'(Window) * 5'(pieces_i[slot]) : '0;
+    a_work = covered_i ? {Window / Ways{a_shares_i[slot]}} : '0;
+    if (skip_i || wide) a_work &= a_mask;
+    b_work = b_mask;
+    if (!skip_i) begin
+      for (int i = 0; i < Slices; i++) begin
+        b_work[Window/Slices*i+:Window/Slices] =
+            (Window / Slices)'(lanes_of(b_spans_i[slot][i]) >> first_lane);
+      end
+    end
+  end
+
   weft_intersect #(Window) u_intersect (
       .clk_i,
       .clear_i,
-      .a_i(a_covered_i[slot] ? a_work_i[slot] : '0),
-      .b_i(b_work_i[slot]),
+      .a_i(a_work),
+      .b_i(b_work),
       .advance_i(advance),
       .match_o(match),
+      .lane_o(lane),
+      .above_o(above),
       .last_o(last)
   );
 
   // One block, so that a simulator leaves out what the cycle does not need.
   always_comb begin
     has_window = consumed_o != published_i;
-    covered = a_covered_i[slot] && b_covered_i[slot];
     closing = last && closes_i[slot];
-    advance = has_window && !(closing && undrained_q);
+    advance = has_window && !(closing && undrained_q && !drained_i);
     finishes = advance && last;
     closes = advance && closing;
-    intersected_o = finishes && covered;
+    intersected_o = finishes && covered_i;
     multiplies = advance && match != '0;
-    effectual = advance && (match & a_nonzero_i[slot] & b_nonzero_i[slot]) != '0;
-    // The occupancy bits tell a zero, so the payloads' selectors can rest along with the clock.
-    reads = multiplies && (effectual || free_running_i);
-
-    // The slot rests with the lane: selecting its window first would take up to twice the power.
-    index = '0;
-    if (reads) begin
-      index = IndexBits'({slot, LaneBits'({
-        |(match & Window'({{64{1'b1}}, 64'd0})),
-        |(match & Window'({2{64'hffff_ffff_0000_0000}})),
-        |(match & Window'({4{32'hffff_0000}})),
-        |(match & Window'({4{32'hff00_ff00}})),
-        |(match & Window'({4{32'hf0f0_f0f0}})),
-        |(match & Window'({4{32'hcccc_cccc}})),
-        |(match & Window'({4{32'haaaa_aaaa}}))
-      })});
-    end
+    // The masks tell a zero, so the payloads' selectors can rest along with the clock.
+    a_nonzero = (match & a_mask) != '0;
+    b_nonzero = (match & b_mask) != '0;
+    reads_a = advance && a_nonzero && (b_nonzero || free_running_i);
+    reads_b = advance && b_nonzero && (a_nonzero || free_running_i);
 
     // With operand_of() written out: Verilator 5.006 keeps a function's arguments in memory.
-    {a_payload, b_payload} = '0;
+    {a_index, a_pair, a_payload, b_index, b_payload} = '0;
     a = '0;
     b = '0;
-    b_zero_point = wide_i[slot] ? value_zero_point_i : b_zero_point_i;
-    if (reads) begin
-      a_payload = 8'(a_payloads_i[32'(index)>>2] >> {index[1:0], 3'b000});
-      b_payload = 8'(b_payloads_i[32'(index)>>2] >> {index[1:0], 3'b000});
-      if (wide_i[slot]) begin
-        a = {1'b0, 8'(a_high_bytes_i[32'(index)>>2] >> {index[1:0], 3'b000}), a_payload};
-      end else begin
-        a = 17'($signed(9'(8'(a_payload ^ a_zero_point_i)) - 9'(a_zero_point_i)));
-      end
+    b_zero_point = wide ? value_zero_point_i : b_zero_point_i;
+    if (reads_a) begin
+      a_index = ABits'(a_places_i[slot])
+          + (wide ? ABits'({first_lane | 5'(lane), 1'b0}) : ~ABits'($countones(a_mask & above)));
+    end
+    if (reads_b) b_index = BBits'(b_places_i[slot]) + ~BBits'($countones(b_mask & above));
+    if (reads_a) begin
+      a_pair = 16'(a_payloads_i[32'(a_index)>>2] >> {a_index[1], 4'b0000});
+      a_payload = a_index[0] ? a_pair[15:8] : a_pair[7:0];
+      a = wide ? 17'(a_pair)
+          : 17'($signed(9'(8'(a_payload ^ a_zero_point_i)) - 9'(a_zero_point_i)));
+    end
+    if (reads_b) begin
+      b_payload = 8'(b_payloads_i[32'(b_index)>>2] >> {b_index[1:0], 3'b000});
       b = 9'(8'(b_payload ^ b_zero_point)) - 9'(b_zero_point);
     end
+    effectual = reads_a && reads_b && !(wide && a_pair == '0);
 
     if (effectual) state_o = PeStateUseful;
     else if (multiplies) state_o = free_running_i ? PeStateWasted : PeStateGated;
-    else if (advance) state_o = covered ? PeStateControl : PeStateTail;
-    else if (has_window) state_o = covered ? PeStateBlocked : PeStateTail;
+    else if (advance) state_o = covered_i ? PeStateControl : PeStateTail;
+    else if (has_window) state_o = covered_i ? PeStateBlocked : PeStateTail;
     else if (outside_q && delay_cause_i == PeStateImbalance) state_o = PeStateTail;
     else state_o = delay_cause_i;
   end
@@ -156,7 +183,7 @@ module weft_os_pe
       summing_q <= clock_enable || (summing_q && !hand_over_q);
       hand_over_q <= mac_closes;
       undrained_q <= closes || (undrained_q && !drained_i);
-      if (finishes) outside_q <= !covered;
+      if (finishes) outside_q <= !covered_i;
     end
   end
 

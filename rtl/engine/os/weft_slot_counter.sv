@@ -4,7 +4,6 @@ module weft_slot_counter
   import weft_pkg::*;
 #(
     parameter int Depth = 8,
-    parameter bit FirstLap = 0,
     localparam int SlotBits = index_bits(Depth)
 ) (
     input  logic              clk_i,
@@ -14,7 +13,7 @@ module weft_slot_counter
 );
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      place_o <= {FirstLap, SlotBits'(0)};
+      place_o <= '0;
     end else if (advance_i) begin
       place_o <= Depth != 1 << SlotBits && place_o[SlotBits-1:0] == SlotBits'(Depth - 1)
           ? {!place_o[SlotBits], SlotBits'(0)} : place_o + 1'b1;

@@ -1,105 +1,121 @@
-// The last few windows of one PE row or column, which its PEs read at their own pace. A window is
-// cut from the two buffer words two cycles after `fetched_i`, and shows in the cycle after that.
+// The last few windows of one PE row or column, which its PEs read at their own pace. A window is a
+// mask of its non-zeros, and the place in the ring after their payloads. Both show in the cycle
+// after the push.
+//
+// A row's queue also takes a strip's probabilities, two bytes each and zeros included, in four
+// copies. All the strip's windows then have the place of the first byte, which keeps them there.
 `include "pkg/weft_checks.svh"
 module weft_window_queue
-  import weft_pkg::*, weft_attention_pkg::*;
+  import weft_pkg::*;
 #(
     parameter int Depth = 8,
-    parameter bit Wide = 1,  // it can hold probabilities
-    parameter int Window = Slice
+    parameter int Window = Slice,
+    parameter bit IsRow = 1,
+    localparam int RingBytes = ring_bytes(Window, Depth, IsRow),
+    localparam int SlotBits = index_bits(Depth)
 ) (
     input logic clk_i,
-    input logic skip_i,
+    input logic clear_i,
 
-    input logic   fetched_i,
+    output logic                room_o,
+    input  logic                push_i,
     /* verilator lint_off UNUSEDSIGNAL */  // some fields of each
-    input fetch_t fetch_i,
-    input lanes_t cover_i,  // the lanes that the dense loop nest visits
-
-    input logic                         waiting_i,  // fetched_i, a cycle later
-    input issue_t                       arriving_i,  // and two cycles later, with all that follows
+    input  issue_t              issue_i,
+    input  part_place_t         place_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic [index_bits(Depth)-1:0] slot_i,
-    input word_t                        even_word_i,
-    input word_t                        odd_word_i,
-    input probabilities_t               probabilities_i,
-    input lanes_t                       allowed_i,  // those of them that no mask rules out
+    input  logic                first_part_i,
+    input  logic                last_part_i,
+    input  bank_word_t          even_word_i,
+    input  bank_word_t          odd_word_i,
+    input  logic [SlotBits-1:0] slot_i,
+
+    input logic             copying_i,  // the next push has to wait for it
+    input logic             copy_i,
+    input logic [1:0]       quarter_i,
+    input bank_word_t [1:0] probabilities_i,
+    input logic [7:0]       keys_i,  // those of them that take a step
+
+    input logic                free_i,
+    input logic [SlotBits-1:0] freed_slot_i,
 
     /* verilator tracing_off */
-    output payload_t [Depth*Window-1:0] high_bytes_o,
-    output payload_t [Depth*Window-1:0] payloads_o,
+    output payload_t [RingBytes-1:0] payloads_o,
     /* verilator tracing_on */
-    output logic [Depth*Window-1:0]     nonzero_o,
-    output logic [Depth*Window-1:0] work_o,  // lanes that take a cycle, if the other side agrees
-    output logic [Depth-1:0]            covered_o
+    output logic [Window-1:0]            masks_o[Depth],
+    output logic [$clog2(RingBytes):0]   places_o[Depth]
 );
   localparam int Lanes = Window < Slice ? Window : Slice;  // that one fetch brings
 
-  logic [31:0] from, to;  // their first, in the slice and in the queue
-  logic wide;  // the window is probabilities
-  logic continues;  // a window that is wider than a slice
-  logic [5:0] address_1_q, address_2_q;
-  lanes_t lanes_1_q, lanes_2_q, cover_1_q, cover_2_q;
+  typedef logic [$clog2(RingBytes):0] place_t;
 
-  // The ports byte by byte would slow every traced build, so traces show them slot by slot.
+  logic wide, copying;
+  logic [15:0] keep;
+  lanes_t arriving, gathered_q;  // by their places in a slot
+  place_t end_place;
+
+  // The port byte by byte would slow every traced build, so traces show it as a whole.
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [Depth-1:0][8*Window-1:0] slot_payloads, slot_high_bytes;
+  logic [8*RingBytes-1:0] ring;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign slot_payloads = payloads_o;
-  assign slot_high_bytes = high_bytes_o;
+  assign ring = payloads_o;
 
-  assign wide = Wide && arriving_i.probabilities;
-  assign from = Window < Slice ? Lanes * 32'(arriving_i.part) : '0;
-  assign to = Window * 32'(slot_i) + (Window > Slice ? Lanes * 32'(arriving_i.part) : '0);
-  assign continues = Window > Slice && arriving_i.part != '0;
+  assign wide = IsRow && issue_i.probabilities;
+  assign copying = IsRow && copying_i;
 
-  function automatic word_t bytes_of(input int high);
-    for (int key = 0; key < Slice; key++) bytes_of[8*key+:8] = probabilities_i[key][8*high+:8];
-  endfunction
-
-  if (Wide) begin : g_wide
-    always_ff @(posedge clk_i) begin
-      if (arriving_i.fetched && wide)
-          high_bytes_o[to+:Lanes] <= (8 * Lanes)'(bytes_of(1) >> 8 * from);
+  always_comb begin : select
+    bank_word_t word;
+    logic [15:0] from_first, to_last, mask;
+    logic [7:0] kept;
+    {word, from_first, to_last, mask, kept} = '0;
+    keep = {16{copying}};
+    arriving = '0;
+    for (int odd = 0; odd < 2; odd++) begin
+      if (place_i.words[odd].wanted) begin
+        word = odd == 0 ? even_word_i : odd_word_i;
+        from_first = from_first_lane(place_i, odd[0]);
+        to_last = up_to_last_lane(place_i, odd[0]);
+        if (place_i.words[odd].is_packed) begin
+          mask = word[63:48] & from_first & to_last;
+          kept = 8'h3f << 3'($countones(word[63:48] & ~from_first))
+              & ~(8'hff << 3'($countones(word[63:48] & to_last))) & 8'h3f;
+        end else begin
+          mask = 16'(nonzero_bytes(word)) << 8 * odd & from_first & to_last;
+          kept = mask[8*odd+:8];
+        end
+        keep[8*odd+:8] |= kept;
+        arriving |= place_i.words[odd].sixteen[0] ? {mask, 16'd0} : {16'd0, mask};
+      end
     end
-  end else begin : g_narrow
-    assign high_bytes_o = '0;
   end
+
+  weft_payload_ring #(RingBytes) u_ring (
+      .aligned_i(copying),
+      .push_i(push_i || (IsRow && copy_i)),
+      .even_word_i(copying ? probabilities_i[0] : even_word_i),
+      .odd_word_i(copying ? probabilities_i[1] : odd_word_i),
+      .keep_i(keep),
+      .odd_first_i(place_i.words[0].wanted && place_i.words[1].sixteen < place_i.words[0].sixteen),
+      .end_o(end_place),
+      .tail_i(places_o[freed_slot_i]),
+      .*
+  );
 
   always_ff @(posedge clk_i) begin
-    if (arriving_i.fetched) begin : cut
-      word_t window;
-      logic [31:0] nonzero, part, visited;
-      visited = wide ? cover_2_q & allowed_i : cover_2_q;
-      window = 256'((address_2_q[5] ? {even_word_i, odd_word_i} : {odd_word_i, even_word_i})
-          >> {address_2_q[4:0], 3'b000});
-      for (int quad = 0; quad < 8; quad++) begin
-        part = window[32*quad+:32] & lane_bits(lanes_2_q[4*quad+:4]);
-        window[32*quad+:32] = part;
-        if (wide && cover_2_q[0]) begin
-          window[32*quad+:32] = 32'(bytes_of(0) >> 32 * quad);
-          part = 32'((bytes_of(0) | bytes_of(1)) >> 32 * quad);
-        end
-        nonzero[4*quad+:4] = {|part[31:24], |part[23:16], |part[15:8], |part[7:0]};
+    if (push_i) begin : note
+      lanes_t mask;
+      mask = (first_part_i && !wide ? '0 : gathered_q) | arriving;
+      if (!last_part_i) gathered_q <= mask;
+      if (last_part_i) begin
+        mask = lanes_t'({2{mask}} >> (wide ? 5'd0 : place_i.offset));
+        if (Window < Slice) mask >>= Lanes * 32'(issue_i.piece);
+        masks_o[slot_i] <= Window > Slice && issue_i.piece != '0
+            ? masks_o[slot_i] | Window'(mask) << Lanes * 32'(issue_i.piece) : Window'(mask);
+        places_o[slot_i] <= wide ? end_place - place_t'(2 * Slice) : end_place;
       end
-      if (Window > Slice && !continues) work_o[to+:Window] <= '0;
-      payloads_o[to+:Lanes] <= window[8*from+:8*Lanes];
-      nonzero_o[to+:Lanes] <= nonzero[from+:Lanes];
-      work_o[to+:Lanes] <= skip_i ? nonzero[from+:Lanes] : visited[from+:Lanes];
-      covered_o[slot_i] <= visited[from+:Lanes] != '0 || (continues && covered_o[slot_i]);
-    end
-    if (waiting_i) begin
-      address_2_q <= address_1_q;
-      lanes_2_q <= lanes_1_q;
-      cover_2_q <= cover_1_q;
-    end
-    if (fetched_i) begin
-      address_1_q <= fetch_i.address[5:0];
-      lanes_1_q <= fetch_i.lanes;
-      cover_1_q <= cover_i;
+    end else if (IsRow && copy_i) begin
+      gathered_q[8*quarter_i+:8] <= keys_i;
     end
   end
 
-  `WEFT_STAGES(BufferReadCycles, 2)
   `WEFT_STAGES(OsQueueCycles, 1)
 endmodule

@@ -121,11 +121,11 @@ module weft_ws_gatherer
 
   always_ff @(posedge clk_i) begin
     if (enter) begin : project
-      lanes_t in_run;
-      in_run = lanes_below(18'(block_i.run_span) - 18'(position));
+      lane_span_t in_run;
+      in_run = span_between('0, 18'(block_i.run_span) - 18'(position));
       for (int column = 0; column < Columns; column++) begin
         fetches_q[column] <= project_input(origins[column], slice, block_i.bounds,
-            !slice_ends || 5'(column) < last_pixels ? in_run : '0);
+            !slice_ends || 5'(column) < last_pixels, in_run);
       end
       for (int i = 0; i < WsSlices; i++) begin
         if (slice_q == 3'(i)) window_slices_q[entered_q[0]][i] <= '{slice.weight_offset, position};

@@ -11,7 +11,7 @@ from support import SCRATCH, WEFT, count, read, run, succeed, write
 
 LAYERS = Path(__file__).resolve().parent / "layers.yaml"
 RTL = LAYERS.parents[3] / "rtl"
-ISOLATION = "reads = multiplies && (effectual || free_running_i);"
+ISOLATION = "_nonzero || free_running_i"
 
 
 def run_layers(report, *flags):
@@ -44,6 +44,7 @@ class Run(unittest.TestCase):
         own = run_layers("waved.json", "--layer", "product", "--wave", "product.fst")["product"]
         self.assertEqual(own["activity"], layers()["product"]["activity"])
         flags = ("--top=weft_top", "--parameter=Rows=2", "--parameter=Columns=4", "--ram=weft_ram")
+        flags += ("--ram=weft_single_port_ram",)
         read_back = count("product.fst", RTL / "weft.f", *flags)
         for key in ("cycles", "flip_flops", "edges", "enabled_edges", "net_toggles", "units"):
             self.assertEqual(read_back[key], own["activity"][key], key)
@@ -52,7 +53,7 @@ class Run(unittest.TestCase):
         shutil.copytree(RTL, SCRATCH / "rtl")
         path = "rtl/engine/os/weft_os_pe.sv"
         self.assertIn(ISOLATION, read(path))
-        write(path, read(path).replace(ISOLATION, "reads = multiplies;"))
+        write(path, read(path).replace(ISOLATION, "_nonzero || 1'b1"))
         faulty = run_layers("new.json", "--rtl", "rtl")
         self.assertEqual(faulty["product"]["rtl"], layers()["product"]["rtl"])
         done = run(WEFT, "diff", "old.json", "new.json", "--threshold", "20")

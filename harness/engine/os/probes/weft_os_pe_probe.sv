@@ -7,7 +7,7 @@ module weft_os_pe_probe
 ) (
     input logic clk_i,
     input logic multiplies, mac_effectual,
-    input logic [Window-1:0] match,
+    input logic [$clog2(Window)-1:0] lane,
     input sum_t sum
 );
   logic added_q;
@@ -16,7 +16,7 @@ module weft_os_pe_probe
   initial pe = place_of($sformatf("%m"), 2);
 
   always @(posedge clk_i) begin
-    if (multiplies) tell(OnMatch, pe, 0, $countones(match - 1'b1));
+    if (multiplies) tell(OnMatch, pe, 0, lane);
     if (added_q) tell(OnMac, pe, 0, int'(sum));
     added_q <= mac_effectual;
   end

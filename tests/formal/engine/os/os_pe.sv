@@ -5,42 +5,41 @@ module os_pe
 #(
     parameter int Window = 4,
     parameter int Depth  = 2,
-    parameter int Lanes  = Window * Depth
+    parameter int Ways   = 4,
+    localparam int ABytes = ring_bytes(Window, Depth, 1),
+    localparam int BBytes = ring_bytes(Window, Depth, 0)
 ) (
-    input logic                   clk_i,
-    input logic                   clear_i,
-    input logic [7:0]             a_zero_point_i,
-    input logic [7:0]             b_zero_point_i,
-    input logic [7:0]             value_zero_point_i,
-    input logic [Depth-1:0]       wide_i,
-    input logic [8*Lanes-1:0]     a_high_bytes_i,
-    input logic [8*Lanes-1:0]     a_payloads_i,
-    input logic [Lanes-1:0]       a_work_i,
-    input logic [Depth-1:0]       a_covered_i,
-    input logic [8*Lanes-1:0]     b_payloads_i,
-    input logic [Lanes-1:0]       b_work_i,
-    input logic [Depth-1:0]       b_covered_i,
-    input logic [Depth-1:0]       closes_i,
-    input logic [$clog2(Depth):0] published_i,
-    input pe_state_e              delay_cause_i,
-    input logic                   drained_i
+    input logic                    clk_i,
+    input logic                    clear_i,
+    input logic                    skip_i,
+    input logic [7:0]              a_zero_point_i,
+    input logic [7:0]              b_zero_point_i,
+    input logic [7:0]              value_zero_point_i,
+    input logic [8*ABytes-1:0]     a_payloads_i,
+    input logic [8*BBytes-1:0]     b_payloads_i,
+    input logic [Window-1:0]       a_masks_i[Depth],
+    input logic [Window-1:0]       b_masks_i[Depth],
+    input logic [$clog2(ABytes):0] a_places_i[Depth],
+    input logic [$clog2(BBytes):0] b_places_i[Depth],
+    input logic [Ways-1:0]         a_shares_i[Depth],
+    input lane_span_t [0:0]        b_spans_i[Depth],
+    input logic [2:0]              pieces_i[Depth],
+    input logic [Depth-1:0]        wide_i,
+    input logic [Depth-1:0]        closes_i,
+    input logic                    covered_i,
+    input logic [$clog2(Depth):0]  published_i,
+    input pe_state_e               delay_cause_i,
+    input logic                    drained_i
 );
   logic dense_q;
-  logic [Lanes-1:0] a_nonzero_i, b_nonzero_i;
   logic [$clog2(Depth):0] gated_consumed, running_consumed;
   logic [31:0] gated_result, running_result;
   logic gated_owes, running_owes, has_result_q, held_q, resumed_q;
 
-  // As the window queues make them.
-  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-    assign a_nonzero_i[lane] = a_payloads_i[8*lane+:8] != '0
-        || (wide_i[lane/Window] && a_high_bytes_i[8*lane+:8] != '0);
-    assign b_nonzero_i[lane] = b_payloads_i[8*lane+:8] != '0;
-  end
-
   weft_os_pe #(
       .Depth(Depth),
-      .Window(Window)
+      .Window(Window),
+      .Ways(Ways)
   ) u_gated (
       .test_enable_i(1'b0),
       .free_running_i(1'b0),
@@ -54,7 +53,8 @@ module os_pe
 
   weft_os_pe #(
       .Depth(Depth),
-      .Window(Window)
+      .Window(Window),
+      .Ways(Ways)
   ) u_running (
       .test_enable_i(!dense_q),
       .free_running_i(dense_q),
@@ -83,10 +83,10 @@ module os_pe
 
   always_comb begin : hints
     few_payloads:
-    assume (a_payloads_i == 'h03_00_02 && b_payloads_i == 'h07_01_05 && a_high_bytes_i == '0);
+    assume (a_payloads_i == 'h03_02 && b_payloads_i == 'h07_01_05);
     narrow_work:
-    assume (a_work_i == 'b111 && b_work_i == 'b111
-        && {a_zero_point_i, b_zero_point_i, wide_i} == '0);
+    assume (a_masks_i[0] == 'b101 && b_masks_i[0] == 'b111 && a_places_i[0] == 2
+        && b_places_i[0] == 3 && {a_zero_point_i, b_zero_point_i, wide_i} == '0);
   end
 
   always_comb if (!power_up) begin : claims
@@ -97,7 +97,9 @@ module os_pe
   always_comb if (!power_up) begin : lemmas
     one_is_ungated: assert (u_running.clk_gated);
     same_place:
-    assert (u_gated.u_intersect.ahead_q == u_running.u_intersect.ahead_q
+    assert (u_gated.u_intersect.begun_q == u_running.u_intersect.begun_q
+        && (!u_gated.u_intersect.begun_q
+            || u_gated.u_intersect.taken_q == u_running.u_intersect.taken_q)
         && u_gated.hand_over_q == u_running.hand_over_q
         && u_gated.undrained_q == u_running.undrained_q);
     same_sum:

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-#include "golden/engine/os/state.h"
+#include "golden/engine/common/feeder.h"
 
-void weft_os_project_attention(weft_os *os, weft_os_fetch *fetch, int64_t cycle) {
+void weft_project_attention(weft_feeder *feeder, weft_fetch *fetch, int64_t cycle) {
     const weft_tile *tile = fetch->tile;
-    const weft_descriptor *d = os->job->descriptor;
-    const int64_t position = os->projection.position;
+    const weft_descriptor *d = feeder->job->descriptor;
+    const int64_t position = feeder->projection.position;
     const int64_t length = fetch->probabilities ? tile->block->place.keys : d->key_size;
     const int64_t pitch = fetch->probabilities ? WEFT_KEY_TILE : d->weight_pitch_0;
     const uint32_t lanes = weft_lanes_within(position, 0, length);
@@ -16,29 +16,20 @@ void weft_os_project_attention(weft_os *os, weft_os_fetch *fetch, int64_t cycle)
     for (int row = 0; row < tile->rows; row++) {
         const int64_t query = tile->first_pixel + row;
         if (position == 0 && tile->first_filter == 0) {
-            os->allowed[row] =
-                weft_allowed_keys(os->job->problem.attention, &tile->block->place, query);
+            feeder->allowed[row] =
+                weft_allowed_keys(feeder->job->problem.attention, &tile->block->place, query);
         }
-        const uint32_t allowed = os->allowed[row];
+        const uint32_t allowed = feeder->allowed[row];
         const int64_t address = query * d->input_pitch_1 + position;
         fetch->views[row] = fetch->probabilities ? (weft_view){address, 0, 0, allowed}
                                                  : (weft_view){address, lanes, 0, UINT32_MAX};
         fetch->masked_columns[row] = fetch->probabilities ? 0 : ~allowed >> tile->first_filter;
     }
     for (int column = 0; column < tile->columns; column++) {
-        fetch->views[os->job->array.rows + column] =
+        fetch->views[feeder->job->array.rows + column] =
             (weft_view){(tile->first_filter + column) * pitch + position, lanes, 0, lanes};
     }
-    weft_tell(os->job, cycle, WEFT_EVENT_WINDOW, 0, 0, position);
-    os->projection.lines = os->projection.runs = 1;
-    os->projection.length = length;
-}
-
-void weft_os_read_probabilities(const weft_os *os, weft_os_fetch *fetch) {
-    for (int row = 0; row < fetch->tile->rows; row++) {
-        const uint16_t *values = weft_os_probabilities(os, row);
-        for (int key = 0; key < WEFT_KEY_TILE; key++) {
-            fetch->views[row].nonzero |= (uint32_t)(values[key] != 0) << key;
-        }
-    }
+    weft_tell(feeder->job, cycle, WEFT_EVENT_WINDOW, 0, 0, position);
+    feeder->projection.lines = feeder->projection.runs = 1;
+    feeder->projection.length = length;
 }

@@ -1,0 +1,22 @@
+// Adds up the sums of the rows that share a pixel; see weft_project. Only the first `pixels_i` of
+// the results mean anything.
+module weft_fold
+  import weft_pkg::*;
+#(
+    parameter int Rows = 8
+) (
+    /* verilator lint_off UNUSEDSIGNAL */  // by a single row
+    input  logic [4:0]      pixels_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  sum_t [Rows-1:0] sums_i,
+    output sum_t [Rows-1:0] sums_o
+);
+  always_comb begin
+    sums_o = sums_i;
+    for (int half = sharing_rows(Rows) / 2; half > 0; half /= 2) begin
+      for (int row = 0; row < half; row++) begin
+        sums_o[row] += pixels_i <= 5'(half) ? sums_o[row+half] : '0;
+      end
+    end
+  end
+endmodule
