@@ -44,7 +44,9 @@ void weft_tell_product(weft_cartesian *own, const weft_pass *pass, const weft_st
         event.output = weft_output_index(own->job, &pass->block, sum % pitch) + sum / pitch;
         event.kind = WEFT_EVENT_SCATTER;
         event.value = sum;
-        weft_tell_about(own->job, event);
+        if (state != WEFT_PE_STATE_GATED) {
+            weft_tell_about(own->job, event);
+        }
     }
     weft_tell_state(own->job, event, state, 0);
     if (state == WEFT_PE_STATE_WASTED && own->job->descriptor->mode != WEFT_MODE_DENSE) {

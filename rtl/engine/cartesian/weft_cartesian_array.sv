@@ -114,7 +114,7 @@ module weft_cartesian_array
 
     assign element = elements[reader];
     always_ff @(posedge clk_i) begin
-      if (publish) values_q[published_q[2:0]] <= {7'd0, element.value};
+      if (publish) values_q[published_q[2:0]] <= {6'd0, element.value != '0, element.value};
     end
   end
 

@@ -2,6 +2,9 @@
 // row's activation and its column's weight, and queues it. It multiplies in the cycle in which that
 // output's bank is granted, or at once if the output lies outside the block. The product is in
 // `product_o` one cycle later.
+//
+// Outside dense mode, a pair with a zero only holds its bank. Its word is not queued, and the
+// selectors of the word and the operands rest on slot 0.
 `include "pkg/weft_checks.svh"
 module weft_cartesian_pe
   import weft_pkg::*, weft_cartesian_pkg::*;
@@ -23,7 +26,7 @@ module weft_cartesian_pe
 
     input  logic [3:0]                 published_i,  // steps so far, modulo twice the queue's depth
     output logic [3:0]                 consumed_o,
-    /* verilator lint_off UNUSEDSIGNAL */  // each queued step's value is padded
+    /* verilator lint_off UNUSEDSIGNAL */  // each queued step's {non-zero, value} is padded
     /* verilator tracing_off */
     input  logic [StepDepth-1:0][15:0] a_values_i,
     input  logic [StepDepth-1:0][15:0] b_values_i,
@@ -43,24 +46,25 @@ module weft_cartesian_pe
   localparam int BankBits = index_bits(Banks);
   localparam int WordBits = $clog2(bank_words(Banks));
 
-  logic [BankBits+WordBits+1:0] targets_q[StepDepth];
+  logic [BankBits+1:0] targets_q[StepDepth];
+  logic [WordBits-1:0] words_q[StepDepth];
   logic [BankBits-1:0] bank;
-  logic [WordBits-1:0] word;
-  logic [2:0] slot;
+  logic [2:0] slot, read_slot;
   operand_t a, b;
   logic [13:0] unused_sign;
   logic has_step, covered, lands, advance, multiplies, nonzero, clock_enable, clk_gated;
 
   assign slot = consumed_o[2:0];
   assign has_step = consumed_o != published_i;
-  assign {covered, lands, word, bank} = targets_q[slot];
-  assign a = has_step ? a_values_i[slot][8:0] : '0;
-  assign b = has_step ? b_values_i[slot][8:0] : '0;
-  assign nonzero = a != '0 && b != '0;
+  assign {covered, lands, bank} = targets_q[slot];
+  assign nonzero = has_step && a_values_i[slot][9] && b_values_i[slot][9];
+  assign read_slot = adds_o ? slot : '0;
+  assign a = has_step && adds_o ? a_values_i[read_slot][8:0] : '0;
+  assign b = has_step && adds_o ? b_values_i[read_slot][8:0] : '0;
 
   assign request_o = has_step && lands;
   assign bank_o = 10'(bank);
-  assign word_o = 12'(word);
+  assign word_o = adds_o ? 12'(words_q[read_slot]) : '0;
   assign adds_o = nonzero || free_running_i;
   assign advance = has_step && (!lands || grant_i);
   assign multiplies = advance && covered;
@@ -104,9 +108,11 @@ module weft_cartesian_pe
       targets_q[published_i[2:0]] <= {
         paired,
         paired && line < 16'(lines_i) && pixel < 16'(pixels_i),
-        WordBits'(sum / 12'(Banks)),
         BankBits'(sum % 12'(Banks))
       };
+      if (free_running_i || (activation_i.value != '0 && weight_i.value != '0)) begin
+        words_q[published_i[2:0]] <= WordBits'(sum / 12'(Banks));
+      end
     end
     if (clear_i) consumed_o <= '0;
     else if (advance) consumed_o <= consumed_o + 1'b1;

@@ -6,7 +6,7 @@ module weft_cartesian_pe_probe
     parameter int Banks = 1
 ) (
     input logic clk_i,
-    input logic multiplies, nonzero, grant_i,
+    input logic multiplies, nonzero, grant_i, adds_o,
     input logic [9:0] bank_o,
     input logic [11:0] word_o,
     input logic signed [17:0] product_o
@@ -17,7 +17,7 @@ module weft_cartesian_pe_probe
   initial pe = place_of($sformatf("%m"), 2);
 
   always @(posedge clk_i) begin
-    if (grant_i) tell(OnScatter, pe, 0, word_o * Banks + bank_o);
+    if (grant_i && adds_o) tell(OnScatter, pe, 0, word_o * Banks + bank_o);
     if (multiplied_q) tell(OnProduct, pe, 0, product_o);
     multiplied_q <= multiplies && nonzero;
   end

@@ -12,14 +12,13 @@ module cartesian_pe
     input element_t     weight_i,
     input logic [11:0]  lines_i,
     input logic [11:0]  pixels_i,
-    input logic [127:0] a_values_i,
-    input logic [127:0] b_values_i,
     input pe_state_e    delay_cause_i,
     input logic         grant_i
 );
-  localparam int TargetBits = $clog2(Banks) + $clog2(bank_words(Banks)) + 2;
+  localparam int TargetBits = $clog2(Banks) + 2;
 
   logic dense_q;
+  logic [StepDepth-1:0][15:0] a_values_i, b_values_i;  // as the array queues them
   logic [StepDepth-1:0] slot_agrees;
   logic [3:0] published_i, queued, gated_consumed, running_consumed;
   logic [21:0] gated_sum, running_sum;
@@ -64,16 +63,24 @@ module cartesian_pe
   for (genvar slot = 0; slot < StepDepth; slot++) begin : g_slot
     logic [TargetBits-1:0] target;
     logic [2:0] place;
+    logic a_lives, b_lives;
+    assign {a_lives, b_lives} = {a_values_i[slot][8:0] != '0, b_values_i[slot][8:0] != '0};
     assign target = u_gated.targets_q[slot];
     assign place = 3'(slot) - gated_consumed[2:0];
     // The top bits are `covered` and `lands`.
     assign slot_agrees[slot] = 4'(place) >= queued
         || (target == u_running.targets_q[slot]
-            && target[TargetBits-1-:2] != 2'b01);
+            && target[TargetBits-1-:2] != 2'b01
+            && {a_values_i[slot][9], b_values_i[slot][9]} == {a_lives, b_lives}
+            && (!(a_lives && b_lives) || u_gated.words_q[slot] == u_running.words_q[slot]));
   end
 
   always_ff @(posedge clk_i) begin
     published_i    <= clear_i ? '0 : published_i + 4'(publish_i);
+    if (publish_i) begin
+      a_values_i[published_i[2:0]] <= {6'd0, activation_i.value != '0, activation_i.value};
+      b_values_i[published_i[2:0]] <= {6'd0, weight_i.value != '0, weight_i.value};
+    end
     granted_q      <= !clear_i && gated_asks && grant_i;
     gated_adds_q   <= gated_adds;
     running_adds_q <= running_adds;
@@ -91,7 +98,8 @@ module cartesian_pe
 
   always_comb if (!power_up) begin : claims
     same_pace: assert (gated_consumed == running_consumed && gated_asks == running_asks);
-    same_sum: assert (!gated_asks || gated_sum == running_sum);
+    same_bank: assert (!gated_asks || gated_sum[9:0] == running_sum[9:0]);
+    same_sum: assert (!(gated_asks && gated_adds) || gated_sum == running_sum);
     same_amount:
     assert (!granted_q || (gated_adds_q ? gated_product : '0)
         == (running_adds_q ? running_product : '0));
