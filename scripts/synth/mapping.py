@@ -21,9 +21,12 @@ from synth.library import MOST_PINS, ONE, WIRE, ZERO, Library, number, pin_of
 from synth.lowering import REQUIREMENTS, Graph, lower, split
 from synth.netlist import CLOCK, CLOCK_GATE, Module, Netlist, flatten, is_ram, remove_unused
 from synth.simplify import simplify
-from synth.tools import DesignFault, SynthesisError, run
+from synth.tools import BadInput, DesignFault, SynthesisError, run
 
 ABC_KINDS = {"_const0_": ZERO, "_const1_": ONE}
+LEAST_NESTED, MOST_NESTED = 4, 16  # clock gates behind one more
+
+Pins = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,24 @@ class Builder:
             inverter, latch = self.library.gate_parts
             enable = self.add(latch, self.add(inverter, clock), enable)
         return self.add(self.library.gate, clock, enable)
+
+    def any_of(self, nets: list[int]) -> int:
+        for width in range(min(len(nets), 4), 1, -1):
+            if cell := self.gates.smallest(np.indices([2] * width).sum(axis=0) > 0):
+                return self.any_of([*nets[width:], self.add(cell[0], *nets[:width])])
+        if nets[1:]:
+            raise BadInput(f"{self.library.path}: the library has no OR gate")
+        return nets[0]
+
+    def add_clock_gates(self, gates: list[Pins]) -> None:
+        """Of one register. A stopped gate still loads its clock, so several share one more."""
+        for first in range(0, len(gates), MOST_NESTED):
+            group = gates[first : first + MOST_NESTED]
+            (clock,) = group[0]["CLK"]
+            if len(group) >= LEAST_NESTED:
+                clock = self.clock_gate(clock, self.any_of([pins["ENABLE"][0] for pins in group]))
+            for pins in group:
+                self.become(pins["GCLK"][0], WIRE, self.clock_gate(clock, *pins["ENABLE"]))
 
     def selector(self, low: int, high: int, select: int) -> int:
         """Linking merges the inverters of one `select`."""
@@ -168,20 +189,26 @@ class Mapper:
         ports = cells.pop("")
         instances = [cells.pop(f"child_{index}", {}) for index in range(len(source.children))]
         registers: dict[str, list[int]] = defaultdict(list)
-        for cell, pins in cells.items():
-            name = re.sub(r"(\[[\d:]+\])*\$.*", "", cell) or "unnamed"
+        gates = {pins["GCLK"][0]: pins for pins in cells.values() if "GCLK" in pins}
+        families: dict[tuple[str, int], list[Pins]] = defaultdict(list)
+        for cell in sorted(cells, key=lambda cell: list(map(int, re.findall(r"\d+", cell)))):
+            pins, name = cells[cell], re.sub(r"(\[[\d:]+\])*\$.*", "", cell) or "unnamed"
             if pins.keys() == {"C", "D", "Q"}:
                 (state,) = pins["Q"]
                 nodes.become(state, self.library.flip_flop, *pins["C"], *pins["D"])
                 registers[name] += pins["Q"]
+                if gate := gates.pop(pins["C"][0], None):
+                    families[name, gate["CLK"][0]].append(gate)
             elif "GCLK" in pins:
-                nodes.become(pins["GCLK"][0], WIRE, nodes.clock_gate(*pins["CLK"], *pins["ENABLE"]))
+                continue
             elif source.name == CLOCK_GATE:
                 (output,) = source.outputs
                 ports[output] = [nodes.clock_gate(*ports[CLOCK], *pins["D"])]
             else:
                 fault = "has an asynchronous input" if "CLK" in pins else "is a latch"
                 raise DesignFault(f"{source.name}: {name} {fault}")
+        for family in families.values():
+            nodes.add_clock_gates(family)
 
         def arrays(pins: dict[str, list[int]]) -> dict[str, np.typing.NDArray[np.int32]]:
             return {pin: np.array(nets, np.int32) for pin, nets in pins.items()}

@@ -56,15 +56,18 @@ def simplify_level(netlist: Netlist, gates: Gates, nodes: Nets, drivers: Nets) -
 
 def simplify(netlist: Netlist, gates: Gates) -> None:
     """A flip-flop that only ever loads one value is that value, which it may also power up as."""
-    while True:
-        drivers = np.arange(len(netlist.kinds), dtype=np.int32)
-        is_logic = netlist.having(Role.LOGIC)
-        for nodes in by_level(netlist):
-            if is_logic[nodes].any():
-                simplify_level(netlist, gates, nodes[is_logic[nodes]], drivers)
+    is_logic = netlist.having(Role.LOGIC)
+    levels = [nodes[is_logic[nodes]] for nodes in by_level(netlist)]
+    drivers = np.arange(len(netlist.kinds), dtype=np.int32)
+    is_news = np.ones(len(drivers), np.bool_)  # to its loads
+    while is_news.any():
+        for level in levels:
+            if len(nodes := level[is_news[netlist.fanins[level]].any(axis=1)]):
+                simplify_level(netlist, gates, nodes, drivers)
+                is_news[nodes] |= drivers[nodes] != nodes
         netlist.fanins = drivers[netlist.fanins]
-        fixed = netlist.having(Role.FLIP_FLOP) & (netlist.fanins[:, 1] < FREE)
-        netlist.kinds[fixed], netlist.fanins[fixed, 0] = WIRE, netlist.fanins[fixed, 1]
-        remove_unused(netlist)
-        if not fixed.any():
-            return
+        levels = [nodes[drivers[nodes] == nodes] for nodes in levels]
+        is_news = netlist.having(Role.FLIP_FLOP) & (netlist.fanins[:, 1] < FREE)
+        netlist.kinds[is_news] = WIRE
+        drivers[is_news] = netlist.fanins[is_news, 0] = netlist.fanins[is_news, 1]
+    remove_unused(netlist)

@@ -161,6 +161,14 @@ module adder #(
   always_ff @(posedge clk_i) sum <= sum + a;
 endmodule
 
+module queue (
+    input  logic            clk_i,
+    input  logic [7:0]      x,
+    output logic [3:0][4:0] words
+);
+  always_ff @(posedge clk_i) if (x[7]) words[x[6:5]] <= x[4:0];
+endmodule
+
 // Constants at an instance's ports, and a long and a short adder.
 module linked (
     input  logic        clk_i,

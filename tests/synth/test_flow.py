@@ -15,7 +15,7 @@ from synth.area import TOTAL, sizes_by_unit
 from synth.closure import close_timing
 from synth.elaborate import distinct_sources, elaborate
 from synth.fanout import BUFFER_LOADS
-from synth.library import DEFAULT_LIBERTY, Library
+from synth.library import DEFAULT_LIBERTY, Library, Role
 from synth.macros import read_macros
 from synth.mapping import EFFORTS, Mapper
 from synth.modules import module_lines, part_of
@@ -188,6 +188,14 @@ class Flow(unittest.TestCase):
         self.assertEqual((size.flip_flops, size.gated_flip_flops, size.clock_gates), (33, 32, 3))
         self.assertEqual(list(self.clocked.written_gates()), ["u_gate."])
         self.assertEqual((size.ram_bits, size.ram_area), (320, self.ram_area))
+
+    def test_an_arrays_gates_lie_behind_one_more(self) -> None:
+        netlist = self.mapper.netlist(elaborate("queue", {}, None, SAMPLES))
+        simulator, gates = Simulator(netlist), np.flatnonzero(netlist.having(Role.GATE))
+        for x, running in [(0x81, 2), (0xA2, 2), (0xC3, 2), (0xE4, 2), (0x7F, 0)]:
+            (outputs,) = cycle(simulator, netlist, [{"x": x}])
+            self.assertEqual(np.count_nonzero(simulator.read(gates) & 1), running)
+        self.assertEqual((len(gates), outputs["words"]), (5, 4 << 15 | 3 << 10 | 2 << 5 | 1))
 
     def test_a_latch_outside_a_clock_gate_fails(self) -> None:
         with self.assertRaisesRegex(DesignFault, "clocked: held is a latch"):
