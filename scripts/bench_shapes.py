@@ -1,10 +1,12 @@
 """Measures real networks' shapes against their bounds, and checks that no benchmark got slower.
 
 Usage: bench_shapes.py WEFT [flags of `weft run`]. DATA in the environment names the folder of the
-trained networks. A target that is not yet met is printed; a failed check ends with status 1.
+trained networks, and NETLIST_FIGURES the file that `power.targets` wrote. A target that is not met
+is printed; a failed check ends with status 1.
 """
 
 import json
+import operator
 import os
 import sys
 from pathlib import Path
@@ -29,6 +31,23 @@ Layers run on the default build, with the default options unless a row names oth
 - The large build is `{" ".join(LARGE_BUILD)}`; its bandwidth follows the bus.
 - The release's cycles are those in tests/baseline/released-cycles.json.
 """
+NETLIST_METHOD = """\
+- Area, path and energy are of the netlist of `make synth` on {library}, attention included.
+  The path is OpenSTA's, over that of a 17x9 MAC. There is no layout.
+- Energy and edges are those of `make power`, on bench.yaml's `sparse-conv`: the later half of the
+  first {sampled_cycles:,} cycles, scaled to the layer's. `gate` and `dense` have dense formats.
+"""
+AT_MOST, AT_LEAST, BELOW = "at most", "at least", "below"
+RELATIONS = {AT_MOST: operator.le, AT_LEAST: operator.ge, BELOW: operator.lt}
+NETLIST_TARGETS = {
+    "logic": ("Logic area, mm²", AT_MOST, 10),
+    "with_rams": ("The same with the RAM macros", AT_MOST, 17),
+    "path": ("Longest path, in MACs", AT_MOST, 2),
+    "gated": ("Share of edges held back: `sparse-conv` in `gate`", AT_LEAST, 0.9),
+    "idle": ("The same when idle", AT_LEAST, 0.99),
+    "against_gate": ("Energy of `sparse-conv` in `skip`, over `lockstep` in `gate`", BELOW, 1),
+    "against_dense": ("The same over `lockstep` in `dense`", AT_MOST, 0.4),
+}
 
 
 def cycles(layer: Layer) -> int:
@@ -73,7 +92,14 @@ def gain_of_large_build(command: list[str], small: dict[str, Layer]) -> float:
     return sum(cycles(small[name]) for name in names) / sum(map(cycles, large.values()))
 
 
-def print_targets(command: list[str]) -> None:
+def target_row(name: str, value: float | None, relation: str, target: float) -> list[str]:
+    if value is None:
+        return [name, "skipped", f"{relation} {target}", ""]
+    met = "yes" if RELATIONS[relation](value, target) else "no"
+    return [name, f"{value:.{3 if target < 1 else 2}f}", f"{relation} {target}", met]
+
+
+def print_targets(command: list[str], netlist: dict[str, float | None]) -> None:
     layers = run(command, WORKLOADS / "shapes.yaml")
     times, traffic = print_shapes(layers)
     growth = growth_with_k(command)
@@ -86,14 +112,14 @@ def print_targets(command: list[str]) -> None:
             for k, g in zip(SHORT_SUMS, growth, strict=True)
         ),
     ]
-    rows = [
-        [name, f"{value:.2f}", f"at most {target}", "yes" if value <= target else "no"]
-        for name, value, target in at_most
-    ]
-    gain, wanted = gain_of_large_build(command, layers), 3.2
+    rows = [target_row(name, value, AT_MOST, target) for name, value, target in at_most]
     name = "Speed-up of the large build, in the ResNet layers' summed cycles"
-    rows.append([name, f"{gain:.2f}", f"at least {wanted}", "yes" if gain >= wanted else "no"])
-    print_table(["Ratio", "Measured", "Target", "Met"], rows)
+    rows.append(target_row(name, gain_of_large_build(command, layers), AT_LEAST, 3.2))
+    for key, (name, relation, target) in NETLIST_TARGETS.items():
+        rows.append(target_row(name, netlist.get(key), relation, target))
+    print_table(["Figure", "Measured", "Target", "Met"], rows)
+    if None in map(netlist.get, NETLIST_TARGETS):
+        print("The skipped rows need LIBERTY: sg13g2's file, with its RAM macros beside it.\n")
 
 
 def against_release(command: list[str]) -> dict[str, float]:
@@ -141,6 +167,8 @@ def print_checks(command: list[str]) -> bool:
 
 if __name__ == "__main__":
     weft = command_line()
-    print(METHOD)
-    print_targets(weft)
+    file = os.environ.get("NETLIST_FIGURES")
+    figures = json.loads(Path(file).read_text()) if file else {}
+    print(METHOD + (NETLIST_METHOD.format(**figures) if figures else ""))
+    print_targets(weft, figures)
     sys.exit(not print_checks(weft))

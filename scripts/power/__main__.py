@@ -5,13 +5,12 @@ from pathlib import Path
 
 from dataflows import DATAFLOWS
 from power import estimate
-from power.study import Study
+from power.study import MOST_CYCLES, Study
 from power.tables import print_comparison, print_errors, print_layers, print_sweep
 from synth.fitting import is_estimated, require_estimated
 from synth.options import Flow, exit_with, shared_options
 
 EYERISS_SAVING = 0.45
-MOST_CYCLES = 10000
 FITTED_ARRAY = "8x8"
 
 

@@ -12,6 +12,8 @@ from synth.options import Flow
 from synth.replay import Bench
 from synth.tools import write_lines
 
+MOST_CYCLES = 10000  # of a layer, by default
+
 
 class Study:
     def __init__(self, flow: Flow, build: Build, workloads: list[Path], most_cycles: int) -> None:

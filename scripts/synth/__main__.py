@@ -6,12 +6,11 @@ from dataclasses import asdict
 
 from synth.area import TOTAL, Size, sizes_by_unit
 from synth.builds import WORKLOADS, Build
-from synth.closure import RAM_READ_SHARE
 from synth.macros import Macro, tiling
 from synth.netlist import Netlist
 from synth.options import LIMIT_IN_MACS, Flow, exit_with, shared_options
 from synth.replay import Bench
-from synth.timing import TimedPath, confirmed_paths, opensta_paths, write_netlist
+from synth.timing import TimedPath, write_netlist
 from synth.tools import DesignFault, write_lines
 
 MOST_SHOWN = 10
@@ -69,10 +68,8 @@ def synthesise(flow: Flow, build: Build, mac: float, skipped: list[str]) -> list
     sizes = sizes_by_unit(netlist, flow.macros)
     print_sizes(sizes)
     print_rams(netlist, flow.macros)
-    period = LIMIT_IN_MACS * mac
-    read_delay = RAM_READ_SHARE * period
-    write_netlist(netlist, period, read_delay, folder)
-    paths = [] if "timing" in skipped else confirmed_paths(netlist, timing, read_delay, folder)
+    write_netlist(netlist, LIMIT_IN_MACS * mac, flow.read_delay, folder)
+    paths = [] if "timing" in skipped else flow.paths(netlist, timing, folder)
     for worst in paths[:1]:
         print(f"  critical path: {worst.delay:.2f} ns, {worst.delay / mac:.2f} MACs")
         print(f"    from {worst.start}\n    to   {worst.end}", flush=True)
@@ -95,8 +92,7 @@ def main() -> int:
     parser.add_argument("--skip", nargs="+", choices=STEPS, default=[])
     arguments = parser.parse_args()
     flow = Flow(arguments)
-    write_netlist(flow.mac, 1000, 0, flow.out / "mac")
-    mac = opensta_paths(flow.mac, flow.out / "mac")[0].delay
+    mac = flow.opensta_mac_delay
     print(f"A MAC takes {mac:.2f} ns, and a path may take {LIMIT_IN_MACS} MACs.")
     results = {build.name: synthesise(flow, build, mac, arguments.skip) for build in flow.builds}
     print()

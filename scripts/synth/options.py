@@ -10,13 +10,14 @@ from pathlib import Path
 import yosys
 from dataflows import DATAFLOWS
 from synth.builds import TOP, Build
-from synth.closure import close_timing
+from synth.closure import RAM_READ_SHARE, close_timing
 from synth.delays import Timing
 from synth.elaborate import Source, elaborate
 from synth.library import DEFAULT_LIBERTY, Library
 from synth.macros import read_macros
 from synth.mapping import YARDSTICK, Mapper
 from synth.netlist import Netlist
+from synth.timing import TimedPath, confirmed_paths, opensta_paths, write_netlist
 from synth.tools import BadInput, SynthesisError
 
 LIMIT_IN_MACS = 2
@@ -77,6 +78,20 @@ class Flow:
     def mac_delay(self) -> float:
         """By the flow's own timer, as are the paths that are compared with it."""
         return float(self.mapper.timer.time(self.mac, 0).end_delays.max())
+
+    @cached_property
+    def opensta_mac_delay(self) -> float:
+        write_netlist(self.mac, 1000, 0, self.out / "mac")
+        return opensta_paths(self.mac, self.out / "mac")[0].delay
+
+    @property
+    def read_delay(self) -> float:
+        """Of a RAM, beside OpenSTA's figures."""
+        return RAM_READ_SHARE * LIMIT_IN_MACS * self.opensta_mac_delay
+
+    def paths(self, netlist: Netlist, timing: Timing, folder: Path) -> list[TimedPath]:
+        folder.mkdir(parents=True, exist_ok=True)
+        return confirmed_paths(netlist, timing, self.read_delay, folder)
 
     def source(self, build: Build) -> Source:
         return elaborate(TOP, build.describe()[0], self.rtl)

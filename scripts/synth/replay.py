@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -70,10 +71,16 @@ class Bench:
         recorder = RECORDER.format(clock=CLOCK, signals=", ".join(reversed(signals)))
         (self.rtl / f"{TOP}.sv").write_text(body + recorder)
 
-    def record(self, workload: Path, layer: str, most_cycles: int | None = None) -> Recording:
+    def record(
+        self,
+        workload: Path,
+        layer: str,
+        most_cycles: int | None = None,
+        options: Sequence[str] = (),
+    ) -> Recording:
         """`weft` compares the RTL with the golden model meanwhile."""
         with tempfile.TemporaryDirectory() as name:
-            flags = ["--rtl", str(self.rtl), "--layer", layer, "--no-search"]
+            flags = ["--rtl", str(self.rtl), "--layer", layer, "--no-search", *options]
             report = self.build.run([workload], flags, Path(name))[-1]
             size = -(-len(self.nets) // 8)
             with (Path(name) / "ports.txt").open() as file:
