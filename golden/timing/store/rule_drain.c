@@ -1,7 +1,7 @@
 // docs/timing.md, "Draining".
 #include "golden/timing/store/storer.h"
 
-enum { SUM_BYTES = 4, SUMS_IN_WORD = WEFT_SLICE / SUM_BYTES };
+enum { SUM_BYTES = 4 };
 
 static int rows_of_strip(const weft_storer *storer, const weft_block *block) {
     return (int)weft_least(storer->geometry.strip_pixels, block->pixels - storer->drain_pixel);
