@@ -44,10 +44,12 @@ static bool replay_case(const replay *job, int64_t position, weft_activity *acti
 static json_t *count(const replay *job, weft_error *error) {
     const weft_user_block *block = job->campaign->block;
     const weft_design_sources *sources = &block->design.sources;
+    // Only a list can name libraries.
+    const weft_list *files = sources->libraries.count ? &sources->given : &sources->files;
     char *library = weft_path_resolve(block->design.library_path);
     const weft_activity_design design = {.top = sources->top,
                                          .scope = "TOP." WEFT_TESTBENCH "." WEFT_DUT,
-                                         .sources = weft_list_words(&sources->given),
+                                         .sources = weft_list_words(files),
                                          .includes = weft_list_words(&sources->includes),
                                          .defines = weft_list_words(&sources->defines),
                                          .parameters = weft_list_words(&sources->parameters),

@@ -163,7 +163,7 @@ static bool read_design(weft_user_block *block, const weft_field *fields, weft_e
 
 static bool read_reset(weft_user_block *block, const weft_field *reset, weft_error *error) {
     enum { PORT, ACTIVE, CYCLES };
-    static const char *const levels[] = {"0", "1", "low", "high", NULL};
+    static const char *const levels[] = {"0", "1", "low", "high", "false", "true", NULL};
     weft_field fields[3];
     int level = 0;
     block->reset_cycles = RESET_CYCLES;

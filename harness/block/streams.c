@@ -83,6 +83,13 @@ static bool read_field(reading *from, int number, weft_error *error) {
     bool is_held = !from->stream->framing;
     bool is_signed = role->traits & WEFT_TRAIT_SIGNED ||
                      (from->is_signed && !(role->traits & WEFT_TRAIT_UNSIGNED));
+    if (weft_says_none(given) && (!is_input || role->traits & WEFT_FIELD_NONZERO)) {
+        field->traits |= is_signed ? WEFT_FIELD_SIGNED : 0;
+        set_limits(field, role);
+        if (is_input)
+            field->low = field->high = 1;
+        return true;
+    }
     if (given->node && given->node->kind == WEFT_NODE_MAPPING &&
         !weft_field_split(given, names, keys, error))
         return false;

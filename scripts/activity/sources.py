@@ -10,6 +10,7 @@ import yosys
 from activity import BadInput
 
 LIST_ENDINGS = (".f", ".vc", ".flist", ".lst")
+WITH_VALUES = ("-f", "-F", "-v", "-y", "-I", "-D", "--top", "--top-module", "-top", "-timescale")
 COMMENT = re.compile(r"/\*.*?\*/|(?:^|(?<=\s))(?://|#)[^\n]*", re.DOTALL)
 
 
@@ -55,7 +56,7 @@ class Sources:
 
         while stack:
             word = stack.pop()
-            if word in ("-f", "-F", "-v", "-y", "-I", "-D", "--top", "--top-module", "-top"):
+            if word in WITH_VALUES:
                 if not stack:
                     raise BadInput(f"{word} needs a value")
                 flag, values = word, [stack.pop()]

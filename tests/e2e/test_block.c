@@ -68,6 +68,16 @@ START_TEST(a_receiver_that_waits_can_be_left_out) {
 }
 END_TEST
 
+START_TEST(a_payload_may_be_left_out) {
+    e2e_shell(0, EDIT("dot.yaml") "weft block dot.yaml --count 30",
+              "s/payload: b_payload/payload: none/; 1i ties: {b_payload: 1}");
+    e2e_shell(1, "cd $T && sed -i 's/b_payload: 1/b_payload: 2/' dot.yaml && weft block dot.yaml "
+                 "--count 30 --shrink 0");
+    e2e_shell(0,
+              "cd $T && sed -i 's/sum: sum/sum: none/' dot.yaml && weft block dot.yaml --count 30");
+}
+END_TEST
+
 START_TEST(wefts_own_units_pass) {
     e2e_shell(0, "for unit in " BLOCKS "units/*.yaml; do weft block $unit --out $T || exit; done");
 }
@@ -278,6 +288,7 @@ Suite *weft_test_suite(void) {
     tests = e2e_case(suite, "designs");
     tcase_add_test(tests, sound_blocks_pass);
     tcase_add_test(tests, a_receiver_that_waits_can_be_left_out);
+    tcase_add_test(tests, a_payload_may_be_left_out);
     tcase_add_test(tests, counts_are_those_worked_out_by_hand);
     tcase_add_test(tests, ports_and_gates_of_every_kind_are_found);
     ADD_LOOP(each_reference_tells_its_unit_from_another, units);

@@ -216,7 +216,7 @@ static bool compile(const weft_design *design, scratch *place, const char *testb
                     uint64_t runtime_key, weft_error *error) {
     const weft_design_sources *sources = &design->sources;
     const char *makefile = weft_list_add(
-        &place->texts, "RUNTIME := ../runtime-%016" PRIx64 "-block.o\ninclude model/model.mk\n",
+        &place->texts, "RUNTIME := ../runtime-%016" PRIx64 "-block\ninclude model/model.mk\n",
         runtime_key);
     if (!write_text(inside(place, "testbench.sv"), testbench, error) ||
         !write_text(inside(place, "Makefile"), makefile, error))

@@ -74,7 +74,7 @@ static const char *skip_blanks_and_comments(const char *at) {
         if (isspace((unsigned char)*at) || (*at == '\\' && isspace((unsigned char)at[1])))
             at++;
         else if (*at == '#' || strncmp(at, "//", 2) == 0)
-            at = strchrnul(at, '\n');
+            at += strcspn(at, "\r\n");
         else if (strncmp(at, "/*", 2) == 0)
             at = strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : strchr(at, '\0');
         else

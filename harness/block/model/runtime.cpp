@@ -1,8 +1,12 @@
-// Verilator's runtime, and all of interface.h that is the same for every design.
+// All of interface.h that is the same for every design, with the smaller parts of Verilator's
+// runtime.
 #include "hooks.h"
 
+#include <cstdarg>
+#include <cstring>
+#include <utility>
+
 // NOLINTBEGIN(bugprone-suspicious-include): in one unit, the headers are read once
-#include "verilated.cpp"
 #include "verilated_threads.cpp"
 #include "verilated_vcd_c.cpp"
 // NOLINTEND(bugprone-suspicious-include)

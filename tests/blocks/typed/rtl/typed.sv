@@ -16,7 +16,9 @@ endmodule
 module keeper #(parameter int Bits = 1) (
     input logic ck, input logic clear_n, input logic [Bits-1:0] d, output logic [Bits-1:0] q
 );
-  always_ff @(posedge ck or negedge clear_n) q <= !clear_n ? '0 : d;
+  always_ff @(posedge ck or negedge clear_n)
+    if (!clear_n) q <= '0;
+    else q <= d;
 endmodule
 
 module typed
