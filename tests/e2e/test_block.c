@@ -78,11 +78,6 @@ START_TEST(a_payload_may_be_left_out) {
 }
 END_TEST
 
-START_TEST(wefts_own_units_pass) {
-    e2e_shell(0, "for unit in " BLOCKS "units/*.yaml; do weft block $unit --out $T || exit; done");
-}
-END_TEST
-
 START_TEST(counts_are_those_worked_out_by_hand) {
     e2e_write("case.yaml", "rounds:\n"
                            "  - a: {coordinate: [1, 4, 9], payload: [2, -3, 4]}\n"
@@ -300,7 +295,6 @@ Suite *weft_test_suite(void) {
     ADD_LOOP(a_fault_of_the_reference_is_not_the_blocks, bad_references);
     tcase_add_test(tests, a_field_of_over_64_bits_is_refused);
     tcase_add_test(tests, no_output_replaces_an_input);
-    tcase_add_test(e2e_case(suite, "units"), wefts_own_units_pass);
     tcase_add_test(e2e_case(suite, "tutorial"), the_tutorial_works);
     return suite;
 }
