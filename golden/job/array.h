@@ -57,14 +57,6 @@ static inline int weft_banks_of_one_parity(int readers) {
     return 2 << (31 - __builtin_clz((unsigned)(readers - 1) | 1)); // a power of two, at least 2
 }
 
-// The bank that holds a word of an operand buffer, below 2 * WEFT_MAX_ARRAY_SIDE.
-static inline int weft_bank_of(int64_t word, int readers, int shift, int buffer_bytes) {
-    const int banks = weft_banks_of_one_parity(readers);
-    const uint32_t pairs = (uint32_t)buffer_bytes / (2 * WEFT_SLICE);
-    const uint32_t rotated = (uint32_t)word / 2 * (1 + pairs + pairs * pairs) >> shift;
-    return (int)(2 * (rotated & (uint32_t)(banks - 1)) + (uint32_t)word % 2);
-}
-
 // The loader grows with the bus. It writes an operand in lines of this length, one a cycle.
 static inline int weft_line_bytes(weft_array array) {
     const int bytes = 4 * array.bus_bytes;

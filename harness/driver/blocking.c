@@ -1,9 +1,16 @@
 // Searches the blockings that fit for the one of least cost.
 #include "harness/driver/blocking.h"
 
-#include <math.h>
+#include <assert.h>
+#include <string.h>
 
-enum { MAX_SPANS = 96, BANKINGS = 64 };
+#include "golden/job/banks.h"
+#include "harness/driver/cost.h"
+#include "harness/driver/layout.h"
+
+enum { MAX_SPANS = 96, KNOWN_BANKINGS = 251 };
+// Shorter parts of a sum start the array sooner, but none is tried past this ratio to the longest.
+enum { PART_RANGE = 4 };
 
 typedef struct {
     int count;
@@ -11,7 +18,7 @@ typedef struct {
 } span_list;
 
 typedef struct {
-    int64_t pitch;
+    weft_readers readers;
     weft_banking banking;
 } known_banking;
 
@@ -19,179 +26,249 @@ typedef struct {
     const weft_planning *planning;
     weft_descriptor trial;
     weft_plan best;
-    known_banking known[2][BANKINGS]; // for rows and for columns
+    span_list channels, filter_lines, taps; // that cut a sum
+    known_banking known[KNOWN_BANKINGS];
 } search;
 
+// Keeps the list in falling order.
 static void add_span(span_list *list, int64_t span, int64_t limit) {
-    for (int i = 0; i < list->count; i++) {
-        if (list->spans[i] == span) {
-            return;
-        }
+    int place = list->count;
+    while (place > 0 && list->spans[place - 1] <= span) {
+        place--;
     }
-    if (span >= 1 && span <= limit && list->count < MAX_SPANS) {
-        list->spans[list->count++] = (uint32_t)span;
+    const bool is_listed = place < list->count && list->spans[place] == span;
+    if (!is_listed && span >= 1 && span <= limit && list->count < MAX_SPANS) {
+        memmove(&list->spans[place + 1], &list->spans[place],
+                (size_t)(list->count++ - place) * sizeof *list->spans);
+        list->spans[place] = (uint32_t)span;
     }
 }
 
-// Spans worth trying for a rank, largest first: those that cut it evenly, in a geometric series,
-// and the same rounded to whole tiles.
+// The span that cuts a rank into as many pieces as `span` does, most evenly, in whole `unit`s.
+static int64_t evened(int64_t size, int64_t span, int64_t unit) {
+    return weft_divide_up(weft_divide_up(size, weft_divide_up(size, span)), unit) * unit;
+}
+
+// Spans worth trying for a rank: those that cut it evenly, in a geometric series, and the same
+// rounded to whole tiles.
 static span_list spans_for(int64_t size, int64_t limit, int64_t tile) {
     span_list list = {0};
     limit = weft_least(limit, size);
     for (int64_t span = limit; span >= 1; span -= weft_divide_up(span, 3)) {
-        const int64_t even = weft_divide_up(size, weft_divide_up(size, span));
-        add_span(&list, even, limit);
-        add_span(&list, weft_divide_up(even, tile) * tile, limit);
+        add_span(&list, evened(size, span, 1), limit);
+        add_span(&list, evened(size, span, tile), limit);
         add_span(&list, span / tile * tile, limit);
     }
     return list;
 }
 
-static weft_banking banking_for(search *state, int side, int64_t pitch) {
-    const weft_array array = state->planning->array;
-    known_banking *known = &state->known[side][pitch % (BANKINGS - 3)];
-    if (known->pitch != pitch) {
-        *known = (known_banking){
-            pitch, weft_choose_banking(
-                       pitch, side ? array.columns : state->planning->geometry.strip_pixels,
-                       array.buffer_bytes)};
+// Channels are read in whole slices, and if compressed in whole chunks or segments.
+static span_list channel_spans(int64_t size, int64_t limit) {
+    static const int64_t units[] = {WEFT_SLICE, WEFT_CHUNK, WEFT_SEGMENT};
+    span_list list = {0};
+    for (int64_t power = WEFT_MAX_BUFFER_BYTES; power >= 1; power /= 2) {
+        for (int64_t span = power; span > power / 2; span -= weft_divide_up(power, 4)) {
+            for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+                const int64_t unit = span < WEFT_SLICE ? span : units[i];
+                if (span % unit == 0 && span < size) {
+                    add_span(&list, evened(size, span, unit), weft_least(limit, size - 1));
+                }
+            }
+        }
+    }
+    return list;
+}
+
+static weft_banking banking_for(search *state, weft_readers readers) {
+    const int64_t key = readers.pitch * 7 + readers.length * 3 + readers.step + readers.count;
+    known_banking *known = &state->known[key % KNOWN_BANKINGS];
+    if (memcmp(&known->readers, &readers, sizeof readers) != 0) {
+        *known = (known_banking){readers, weft_choose_banking(&readers, state->planning->array)};
     }
     return known->banking;
 }
 
-// The pitch between neighbouring pixels of a tile, along the first rank that has several.
-static int64_t row_pitch(const weft_descriptor *d) {
-    if (d->block_width > 1) {
-        return (int64_t)d->stride_width * d->input_pitch_2;
-    }
-    return d->block_height > 1 ? (int64_t)d->stride_height * d->input_pitch_1 : d->input_pitch_0;
-}
-
-static void try_layout(search *state, double fetch_cycles) {
-    weft_improve_plan(&state->best, &state->trial, state->planning, fetch_cycles);
-}
-
-// False if the trial does not fit the operand buffers.
-static bool try_trial(search *state) {
+// Tries each layout of the weights with the trial's input. False if none fits.
+static bool try_weights(search *state, weft_fetch_cycles input) {
     weft_descriptor *d = &state->trial;
-    const weft_array array = state->planning->array;
-    const weft_host_engine *engine = state->planning->engine;
-    const int readers = state->planning->geometry.strip_pixels;
-    if (engine->lay_out && !engine->lay_out(d, array)) {
-        return true; // no shorter sum would help
-    }
-    for (int padded = 0; padded < 2; padded++) {
-        if (!weft_lay_out_block(d, array, padded)) {
-            return padded;
+    const weft_planning *planning = state->planning;
+    uint32_t tried = 0;
+    for (weft_alignment alignment = 0; alignment <= WEFT_ALIGN_RUNS; alignment++) {
+        if (!weft_lay_out_weights(d, planning->array, alignment)) {
+            break;
         }
-        const weft_banking rows = banking_for(state, 0, row_pitch(d));
-        // Neighbouring slices of one filter never meet in a bank.
-        const weft_banking columns = engine->takes_filters_singly
-                                         ? (weft_banking){0, 1}
-                                         : banking_for(state, 1, d->weight_pitch_0);
-        d->input_bank_shift = (uint32_t)rows.shift;
-        d->weight_bank_shift = (uint32_t)columns.shift;
-        const double conflicts = weft_line_conflicts(d, readers);
-        try_layout(state, fmax(rows.cycles + conflicts, columns.cycles));
-        if (conflicts > 0 && weft_stagger_lines(d, array, readers)) {
-            try_layout(state, fmax(rows.cycles + weft_line_conflicts(d, readers), columns.cycles));
+        if (d->weight_pitch_0 == tried) {
+            continue;
         }
-        if (rows.cycles == 1 && columns.cycles == 1) {
+        tried = d->weight_pitch_0;
+        const weft_banking banking =
+            banking_for(state, weft_weight_readers(d, planning->engine, planning->array));
+        d->weight_bank_shift = (uint32_t)banking.shift;
+        weft_improve_plan(&state->best, d, planning, (weft_fetch_cycles[]){input, banking.cycles});
+        if (banking.is_ideal) {
             break;
         }
     }
-    return true;
+    return tried > 0;
 }
 
-// A block takes several images only if they are whole, and parts of lines only few at a time.
-static void try_pixels(search *state, int64_t limit, bool (*next)(search *)) {
+// Readers on two lines take two rounds where they meet.
+static weft_fetch_cycles with_conflicts(weft_fetch_cycles cycles, double share) {
+    for (int kind = 0; kind < WEFT_FETCH_KINDS; kind++) {
+        cycles.with[kind] *= 1 + share;
+    }
+    return cycles;
+}
+
+// False if the trial does not fit the operand buffers.
+static bool try_layouts(search *state) {
+    weft_descriptor *d = &state->trial;
+    const weft_planning *planning = state->planning;
+    const weft_array array = planning->array;
+    const int readers = planning->geometry.strip_pixels;
+    bool fits = false;
+    for (weft_alignment alignment = 0; alignment <= WEFT_ALIGN_READERS; alignment++) {
+        if (!weft_lay_out_input(d, array, alignment) ||
+            !weft_lay_out_weights(d, array, WEFT_ALIGN_NOTHING)) {
+            break;
+        }
+        fits = true;
+        const weft_banking banking =
+            banking_for(state, weft_input_readers(d, planning->engine, array, readers));
+        d->input_bank_shift = (uint32_t)banking.shift;
+        const double conflicts = weft_line_conflicts(d, array, readers);
+        try_weights(state, with_conflicts(banking.cycles, conflicts));
+        if (conflicts > 0 && weft_stagger_lines(d, array, readers)) {
+            try_weights(state,
+                        with_conflicts(banking.cycles, weft_line_conflicts(d, array, readers)));
+        }
+        if (banking.is_ideal || d->input_pitch_2 <= WEFT_WORD_BYTES / 2) {
+            break;
+        }
+    }
+    return fits;
+}
+
+// Cuts one summed rank, from the longest span that fits. False if none does.
+static bool try_parts(search *state, uint32_t *span, const span_list *spans) {
+    const uint32_t before = *span;
+    uint32_t longest = 0;
+    for (int i = 0; i < spans->count && spans->spans[i] * PART_RANGE >= longest; i++) {
+        *span = spans->spans[i];
+        longest = try_layouts(state) && longest == 0 ? *span : longest;
+    }
+    *span = before;
+    return longest > 0;
+}
+
+// Cutting the channels keeps the input that neighbouring taps share; cutting the filter keeps runs
+// long.
+static void try_cut_sums(search *state) {
+    weft_descriptor *d = &state->trial;
+    const weft_array array = state->planning->array;
+    weft_lay_out_input(d, array, WEFT_ALIGN_NOTHING);
+    weft_lay_out_weights(d, array, WEFT_ALIGN_NOTHING);
+    if (weft_cost_of(weft_least_of_cut_sums(d, state->planning)) >= state->best.cost) {
+        return;
+    }
+    const bool has_one_group = d->block_groups == 1;
+    if (has_one_group) {
+        try_parts(state, &d->block_channels, &state->channels);
+    }
+    if (!try_parts(state, &d->block_filter_height, &state->filter_lines)) {
+        d->block_filter_height = 1;
+        if (!try_parts(state, &d->block_filter_width, &state->taps) && has_one_group &&
+            (d->filter_height > 1 || d->filter_width > 1)) {
+            d->block_filter_width = 1;
+            try_parts(state, &d->block_channels, &state->channels);
+        }
+    }
+}
+
+static void try_sums(search *state, bool are_cut) {
+    weft_descriptor *d = &state->trial;
+    const weft_host_engine *engine = state->planning->engine;
+    d->block_filter_height = d->filter_height;
+    d->block_filter_width = d->filter_width;
+    d->block_channels = d->channels;
+    if (engine->lay_out && !engine->lay_out(d, state->planning->array)) {
+        return;
+    }
+    if (are_cut) {
+        try_cut_sums(state);
+    } else {
+        try_layouts(state);
+    }
+}
+
+// A block takes several images only if they are whole, and several parts of lines only if those
+// make a few whole strips.
+static void try_pixels(search *state, int64_t limit, bool cuts_sums) {
     weft_descriptor *d = &state->trial;
     const int rows = state->planning->geometry.strip_pixels;
     const span_list widths = spans_for(d->output_width, limit, rows);
     for (int w = 0; w < widths.count; w++) {
         d->block_width = widths.spans[w];
+        assert(d->block_width > 0);
         const bool whole_lines = d->block_width == d->output_width;
-        int64_t lines_to_tile = 1;
-        while (lines_to_tile * d->block_width % rows != 0) {
-            lines_to_tile++;
-        }
-        const span_list heights = spans_for(
-            d->output_height, weft_least(limit / d->block_width, whole_lines ? limit : rows),
-            lines_to_tile);
+        const int64_t lines = limit / d->block_width;
+        const span_list heights =
+            spans_for(d->output_height, whole_lines ? lines : weft_least(lines, rows),
+                      rows / weft_common_divisor(d->block_width, rows));
         for (int h = 0; h < heights.count; h++) {
             d->block_height = heights.spans[h];
             const bool whole_images = whole_lines && d->block_height == d->output_height;
-            const span_list batches = spans_for(
-                d->batch, whole_images ? limit / d->block_width / d->block_height : 1, rows);
+            const int64_t image = (int64_t)d->block_width * d->block_height;
+            if (!whole_lines && d->block_height > 1 && image % rows != 0) {
+                continue;
+            }
+            const span_list batches = spans_for(d->batch, whole_images ? limit / image : 1,
+                                                rows / weft_common_divisor(image, rows));
             for (int n = 0; n < batches.count; n++) {
                 d->block_batch = batches.spans[n];
-                next(state);
+                try_sums(state, cuts_sums);
             }
         }
     }
 }
 
-static bool try_cut_sums(search *state);
-
-static void try_filters(search *state, int64_t limit, int64_t pixel_limit, bool (*next)(search *)) {
+static void try_filters(search *state, bool cuts_sums) {
     weft_descriptor *d = &state->trial;
-    const int columns = state->planning->array.columns;
-    const span_list filters = spans_for(d->filters, limit, columns);
+    const weft_array array = state->planning->array;
+    const weft_geometry geometry = state->planning->geometry;
+    const int64_t room = weft_box_room(array);
+    const int64_t channels = cuts_sums ? 1 : d->channels;
+    const int64_t limit = cuts_sums
+                              ? geometry.held_filters
+                              : weft_least(geometry.block_filters,
+                                           room / channels / d->filter_height / d->filter_width);
+    const span_list filters = spans_for(d->filters, limit, array.columns);
     for (int m = 0; m < filters.count; m++) {
         d->block_filters = filters.spans[m];
-        const span_list groups =
-            spans_for(d->groups, d->block_filters == d->filters ? limit / d->filters : 1, columns);
+        const span_list groups = spans_for(
+            d->groups, d->block_filters == d->filters ? limit / d->filters : 1, array.columns);
         for (int g = 0; g < groups.count; g++) {
             d->block_groups = groups.spans[g];
-            const int64_t held = weft_held_pixels(state->planning->geometry, weft_block_filters(d));
-            try_pixels(state, next == try_cut_sums ? held : pixel_limit, next);
+            try_pixels(state,
+                       cuts_sums ? weft_held_pixels(geometry, weft_block_filters(d))
+                                 : room / channels / d->block_groups,
+                       cuts_sums);
         }
     }
-}
-
-static bool try_whole_sums(search *state) {
-    weft_descriptor *d = &state->trial;
-    d->block_filter_height = d->filter_height;
-    d->block_filter_width = d->filter_width;
-    d->block_channels = d->channels;
-    return try_trial(state);
-}
-
-// Shrinks one summed rank until the block fits; false if even a span of 1 does not.
-static bool try_shrinking(search *state, uint32_t *span, uint32_t size, int64_t tile) {
-    const span_list spans = spans_for(size, weft_box_room(state->planning->array), tile);
-    int fitted = 0;
-    for (int i = 0; i < spans.count && fitted < 3; i++) {
-        *span = spans.spans[i];
-        fitted += try_trial(state);
-    }
-    return fitted > 0;
-}
-
-static bool try_cut_sums(search *state) {
-    weft_descriptor *d = &state->trial;
-    if (try_whole_sums(state)) {
-        return true;
-    }
-    if (d->block_groups == 1) {
-        try_shrinking(state, &d->block_channels, d->channels, WEFT_WINDOW);
-        // A compressed run is read in whole chunks, of which a segment is the longest.
-        if (d->channels > WEFT_SEGMENT) {
-            try_shrinking(state, &d->block_channels, d->channels, WEFT_SEGMENT);
-        }
-        d->block_channels = d->channels;
-    }
-    return try_shrinking(state, &d->block_filter_height, d->filter_height, 1) ||
-           try_shrinking(state, &d->block_filter_width, d->filter_width, 1) ||
-           (d->block_groups == 1 &&
-            try_shrinking(state, &d->block_channels, d->channels, WEFT_WINDOW));
 }
 
 void weft_choose_conv_blocks(weft_descriptor *descriptor, const weft_planning *planning) {
+    const weft_descriptor *d = descriptor;
+    const int64_t room = weft_box_room(planning->array);
     search state = {
-        planning, *descriptor, {*descriptor, {INFINITY, INFINITY, INFINITY}, INFINITY}, {{{0}}}};
-    const weft_geometry limits = planning->geometry;
-    try_filters(&state, limits.block_filters, weft_box_room(planning->array), try_whole_sums);
-    try_filters(&state, limits.held_filters, limits.held_pixels, try_cut_sums);
+        .planning = planning,
+        .trial = *d,
+        .best = {.descriptor = *d, .cost = INFINITY},
+        .channels = channel_spans(d->channels, room),
+        .filter_lines = spans_for(d->filter_height, weft_least(d->filter_height - 1, room), 1),
+        .taps = spans_for(d->filter_width, weft_least(d->filter_width - 1, room), 1),
+    };
+    try_filters(&state, false);
+    try_filters(&state, true);
     *descriptor = state.best.descriptor;
 }

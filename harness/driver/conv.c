@@ -1,5 +1,6 @@
 // The planner's row for a convolution.
 #include "golden/formats/image.h"
+#include "harness/driver/layout.h"
 #include "harness/driver/operator.h"
 #include "harness/driver/transfer.h"
 
@@ -50,7 +51,8 @@ static bool describe(weft_problem problem, const weft_job_request *request, weft
 
 // Sets the operand's three strides, and lists the formats that have those.
 static weft_storage_list lay_out_operand(const weft_tensor *tensor, weft_format format,
-                                         bool is_free, uint32_t *const strides[3]) {
+                                         bool is_free, weft_array array,
+                                         uint32_t *const strides[3]) {
     const int64_t *shape = weft_tensor_shape(tensor);
     if (is_free && weft_stored_length(format, shape[3]) != shape[3]) {
         format = WEFT_FORMAT_BITMASK; // filled-up fibers would each be a run of their own
@@ -59,16 +61,17 @@ static weft_storage_list lay_out_operand(const weft_tensor *tensor, weft_format 
     for (int rank = 2; rank >= 0; stride *= shape[rank--]) {
         *strides[rank] = (uint32_t)stride;
     }
-    return weft_storages_for(tensor, format, is_free);
+    return weft_storages_for(tensor, format, is_free, array);
 }
 
 static void choose_blocks(weft_descriptor *d, weft_problem problem, const weft_planning *given) {
     weft_planning planning = *given;
     planning.storages[WEFT_TARGET_INPUT] = lay_out_operand(
         problem.conv->input.tensor, d->input_format, given->is_format_free[WEFT_TARGET_INPUT],
-        (uint32_t *[]){&d->input_stride_0, &d->input_stride_1, &d->input_stride_2});
+        given->array, (uint32_t *[]){&d->input_stride_0, &d->input_stride_1, &d->input_stride_2});
     planning.storages[WEFT_TARGET_WEIGHT] = lay_out_operand(
         problem.conv->weight.tensor, d->weight_format, given->is_format_free[WEFT_TARGET_WEIGHT],
+        given->array,
         (uint32_t *[]){&d->weight_stride_0, &d->weight_stride_1, &d->weight_stride_2});
     weft_choose_conv_blocks(d, &planning);
 }
@@ -103,7 +106,9 @@ static bool draw_blocks(weft_descriptor *d, weft_random *random, weft_array arra
 
     const int64_t gap = weft_one_in(random, 2) ? 0 : weft_draw(random, 1, 4); // in pixels
     return cut.blocks <= WEFT_MAX_DRAWN_BLOCKS &&
-           weft_lay_out_block(d, array, weft_one_in(random, 2)) &&
+           weft_lay_out_input(d, array,
+                              weft_one_in(random, 3) ? WEFT_ALIGN_READERS : WEFT_ALIGN_NOTHING) &&
+           weft_lay_out_weights(d, array, (weft_alignment)weft_draw(random, 0, WEFT_ALIGN_RUNS)) &&
            weft_space_lines(d, array, d->input_pitch_1 + gap * d->input_pitch_2);
 }
 

@@ -1,24 +1,28 @@
-// Estimates a blocking's cycles and traffic from averages, in constant time.
+#include "harness/driver/cost.h"
+
 #include <math.h>
 
 #include "golden/formats/image.h"
 #include "harness/driver/transfer.h"
 
-// A plan must serve slow memories too, so twice the bytes cost as much as 4% more cycles.
-static const double traffic_exponent = 0.0625;
-
 enum { BLOCK_SPREAD = 80 }; // cycles; from runs of the golden model
 enum { INPUT = WEFT_TARGET_INPUT, WEIGHT = WEFT_TARGET_WEIGHT, DENSE = 0, SKIPPING = 1 };
+enum { OTHER, LAST };
+
+// A loop over blocks. Its last may be smaller than the others.
+typedef struct {
+    double count;
+    double share[2]; // of the others and of the last, against the average
+} loop;
 
 // What does not depend on the formats or the loop order.
 typedef struct {
-    double pixel_blocks, filter_blocks, group_blocks;
-    double parts;         // blocks in a sum
+    loop pixels, filters, parts; // a sum's blocks are its parts
+    double group_blocks;
     double blocks;        // in all
     double strips;        // in a block
-    double last_share[2]; // the inner loop's last block against its average, in each loop order
     double compute[2];    // the engine's cycles for a block, in each kind of mode
-    weft_transfer store;  // for each block
+    weft_transfer store;  // for each block that closes its sums
     weft_transfer staged; // after the last
     weft_transfer constants;
 } outline;
@@ -42,15 +46,39 @@ static int64_t last_span(uint32_t size, uint32_t span) {
     return (size - 1) % span + 1;
 }
 
-// The tiles along one side of the array, over all blocks; each rank has full pieces and a rest.
-static double count_tiles(const uint32_t (*cuts)[2], int ranks, int64_t items, int side) {
-    if (ranks == 0) {
-        return (double)weft_divide_up(items, side);
+static int size_class(int64_t items) {
+    return (items > 1) + (items > 2) + (items > 4) + (items > 8);
+}
+
+// Counts the tiles along one side of the array, over all blocks, by their items rounded up to a
+// power of two. Each rank has full pieces and a rest.
+static void count_tiles(const uint32_t (*cuts)[2], int ranks, int64_t items, int64_t times,
+                        int side, double counts[WEFT_STRIP_SIZES]) {
+    if (ranks > 0) {
+        const uint32_t full = cuts[0][0] / cuts[0][1], rest = cuts[0][0] % cuts[0][1];
+        count_tiles(cuts + 1, ranks - 1, items * cuts[0][1], times * full, side, counts);
+        if (rest > 0) {
+            count_tiles(cuts + 1, ranks - 1, items * rest, times, side, counts);
+        }
+        return;
     }
-    const int64_t full = cuts[0][0] / cuts[0][1];
-    const int64_t rest = cuts[0][0] % cuts[0][1];
-    return (double)full * count_tiles(cuts + 1, ranks - 1, items * cuts[0][1], side) +
-           (rest > 0 ? count_tiles(cuts + 1, ranks - 1, items * rest, side) : 0);
+    const int64_t whole = (items - 1) / side;
+    counts[size_class(side)] += (double)(times * whole);
+    counts[size_class(items - whole * side)] += (double)times;
+}
+
+static double sum_of(const double counts[WEFT_STRIP_SIZES]) {
+    double sum = 0;
+    for (int size = 0; size < WEFT_STRIP_SIZES; size++) {
+        sum += counts[size];
+    }
+    return sum;
+}
+
+static loop loop_of(double count, double last, double all) {
+    return count == 1
+               ? (loop){1, {1, 1}}
+               : (loop){count, {(all - last) / (count - 1) * count / all, last * count / all}};
 }
 
 static weft_transfer scaled(weft_transfer transfer, double factor) {
@@ -66,54 +94,73 @@ static double cycles_of(weft_transfer transfer) {
 }
 
 static outline outline_of(const weft_descriptor *d, const weft_planning *planning,
-                          double fetch_cycles) {
+                          const weft_fetch_cycles fetches[2]) {
     const uint32_t pixel_cuts[][2] = {{d->batch, d->block_batch},
                                       {d->output_height, d->block_height},
                                       {d->output_width, d->block_width}};
     const uint32_t filter_cuts[][2] = {{d->groups, d->block_groups},
                                        {d->filters, d->block_filters}};
-    outline job = {
-        .pixel_blocks = pieces(d->batch, d->block_batch) *
-                        pieces(d->output_height, d->block_height) *
-                        pieces(d->output_width, d->block_width),
-        .filter_blocks = pieces(d->filters, d->block_filters),
-        .group_blocks = pieces(d->groups, d->block_groups),
-        .parts = pieces(d->channels, d->block_channels) *
-                 pieces(d->filter_height, d->block_filter_height) *
-                 pieces(d->filter_width, d->block_filter_width),
-        .staged = weft_staging_transfer(d, planning),
-        .constants = weft_constants_transfer(d, planning),
-    };
-    job.blocks = job.pixel_blocks * job.filter_blocks * job.group_blocks * job.parts;
-    job.strips = (double)weft_divide_up(weft_block_pixels(d), planning->geometry.strip_pixels);
-    job.store = scaled(weft_store_transfer(d, planning), 1 / job.blocks);
-
+    const int strip_pixels = planning->geometry.strip_pixels;
     const int tile_filters =
         planning->engine->takes_filters_singly ? 1 : planning->geometry.tile_filters;
-    const int strip_pixels = planning->geometry.strip_pixels;
-    const double strips = count_tiles(pixel_cuts, 3, 1, strip_pixels);
-    const double tiles_in_strip = count_tiles(filter_cuts, 2, 1, tile_filters);
+    weft_blocking_facts facts = {.array = planning->array,
+                                 .geometry = planning->geometry,
+                                 .input = &planning->input,
+                                 .weight = &planning->weight,
+                                 .input_fetch = fetches[INPUT],
+                                 .weight_fetch = fetches[WEIGHT]};
+    double tiles[WEFT_STRIP_SIZES] = {0};
+    count_tiles(pixel_cuts, 3, 1, 1, strip_pixels, facts.strips);
+    count_tiles(filter_cuts, 2, 1, 1, tile_filters, tiles);
+    const double strips = sum_of(facts.strips), tiles_in_strip = sum_of(tiles);
+    for (int size = 0; size < WEFT_STRIP_SIZES; size++) {
+        facts.strips[size] /= strips;
+    }
+
     const int64_t last_pixels = last_span(d->batch, d->block_batch) *
                                 last_span(d->output_height, d->block_height) *
                                 last_span(d->output_width, d->block_width);
-    job.last_share[1] =
-        (double)weft_divide_up(last_pixels, strip_pixels) * job.pixel_blocks / strips;
-    job.last_share[0] =
-        (double)weft_divide_up(last_span(d->filters, d->block_filters), tile_filters) *
-        job.filter_blocks * job.group_blocks / tiles_in_strip;
-    const weft_blocking_facts facts = {
-        .array = planning->array,
-        .input_density = planning->input_density,
-        .weight_density = planning->weight_density,
-        .fetch_cycles = fetch_cycles,
-        .tiles = strips * tiles_in_strip * job.parts / job.blocks,
-        .parts = job.parts,
-        .store_cycles = cycles_of(job.store),
+    const int64_t last_part = last_span(d->channels, d->block_channels) *
+                              last_span(d->filter_height, d->block_filter_height) *
+                              last_span(d->filter_width, d->block_filter_width);
+    const double group_blocks = pieces(d->groups, d->block_groups);
+    outline job = {
+        .pixels =
+            loop_of(pieces(d->batch, d->block_batch) * pieces(d->output_height, d->block_height) *
+                        pieces(d->output_width, d->block_width),
+                    (double)weft_divide_up(last_pixels, strip_pixels), strips),
+        .filters =
+            loop_of(pieces(d->filters, d->block_filters),
+                    (double)weft_divide_up(last_span(d->filters, d->block_filters), tile_filters),
+                    tiles_in_strip / group_blocks),
+        .parts =
+            loop_of(pieces(d->channels, d->block_channels) *
+                        pieces(d->filter_height, d->block_filter_height) *
+                        pieces(d->filter_width, d->block_filter_width),
+                    (double)last_part, (double)d->channels * d->filter_height * d->filter_width),
+        .group_blocks = group_blocks,
+        .strips = (double)weft_divide_up(weft_block_pixels(d), strip_pixels),
+        .staged = weft_staging_transfer(d, planning),
+        .constants = weft_constants_transfer(d, planning),
     };
+    const double sums = job.pixels.count * job.filters.count * group_blocks;
+    job.blocks = sums * job.parts.count;
+    job.store = scaled(weft_store_transfer(d, planning), 1 / sums);
+
+    facts.tiles = strips * tiles_in_strip / sums;
+    facts.parts = job.parts.count;
+    facts.store_cycles = cycles_of(job.store) / job.parts.count;
     const weft_tile_cycles tile = planning->engine->tile_cycles(d, &facts);
-    const double least = weft_greater(job.store.unit, WEFT_GEOMETRY_CYCLES);
-    job.compute[DENSE] = weft_greater(facts.tiles * tile.dense, least);
-    job.compute[SKIPPING] = weft_greater(facts.tiles * tile.skipping, least);
+    job.compute[DENSE] = facts.tiles * tile.dense;
+    job.compute[SKIPPING] = facts.tiles * tile.skipping;
+    // While a long strip is packed, an array without accumulators gets only one tile further.
+    if (weft_has_long_strips(d) && planning->geometry.partial_steps > 0) {
+        for (int mode = DENSE; mode <= SKIPPING; mode++) {
+            job.compute[mode] +=
+                weft_greater(job.store.bus - job.compute[mode] / facts.tiles * job.strips, 0) /
+                job.parts.count;
+        }
+    }
     return job;
 }
 
@@ -184,83 +231,152 @@ static double overlapped(double compute, double loading) {
     return weft_greater(compute, loading) + close * close / (4 * BLOCK_SPREAD);
 }
 
-static weft_estimate estimate(const outline *job, const weft_planning *planning, bool weights_outer,
-                              const load *input, const load *weight) {
-    // The operand of the outer loop stays, unless the sums are cut.
-    const double inner = weights_outer ? job->pixel_blocks : job->filter_blocks;
-    const double with_both = job->parts > 1 ? job->blocks : job->blocks / inner;
-    const double with_constants =
-        job->group_blocks * job->filter_blocks *
-        (weights_outer || job->filter_blocks == 1 ? 1 : job->pixel_blocks);
-    const weft_transfer constants = job->constants;
-    const weft_transfer one = weights_outer ? input->mean : joined(weight->mean, constants);
-    const weft_transfer weights =
-        joined(weight->mean, scaled(constants, weft_lesser(with_constants / with_both, 1)));
-    const weft_transfer both = joined(input->mean, weights);
-
-    // The read queue lets the memory run only so far ahead of the decoder.
-    const double queue =
-        (double)WEFT_READ_QUEUE * planning->array.bus_bytes * both.bus / both.bytes;
-    const double one_cycles = weft_greater(one.bus + job->store.bus, one.unit);
-    const double both_cycles = weft_greater(weft_greater(both.bus + job->store.bus, both.unit),
-                                            cycles_of(input->mean) + cycles_of(weights) - queue);
-    const double ends = input->first + weight->first + weft_greater(input->wait, weight->wait) +
-                        2 * weft_trip_cycles(planning) + WEFT_GEOMETRY_CYCLES +
-                        cycles_of(constants) + cycles_of(job->staged);
-    const double last_store = cycles_of(job->store) * job->parts;
-
-    const bool stays = with_both < job->blocks;
-    const double last_share = stays ? job->last_share[weights_outer] : 1;
-    const double other_share = stays ? (inner - last_share) / (inner - 1) : 1;
-
-    double cycles[2];
-    for (int mode = DENSE; mode <= SKIPPING; mode++) {
-        // Each block is loaded while the one before it is computed. The inner loop's last, which
-        // may be small, must hide the loads of both operands.
-        const double last = job->compute[mode] * last_share;
-        const double other = job->compute[mode] * other_share;
-        // An input is loaded first, so one that stays can also use an earlier block's spare time.
-        const double spare = stays && !weights_outer ? weft_greater(other - one_cycles, 0) : 0;
-        cycles[mode] = ends + (with_both - 1) * overlapped(last, both_cycles - spare) +
-                       (job->blocks - with_both) * overlapped(other, one_cycles) +
-                       weft_greater(last, last_store) +
-                       weft_lesser(job->compute[mode], last_store) / job->strips;
-    }
-    return (weft_estimate){cycles[DENSE], cycles[SKIPPING],
-                           with_both * both.bytes + (job->blocks - with_both) * one.bytes +
-                               job->blocks * job->store.bytes + job->staged.bytes};
+// Each block is loaded while the one before it is computed. A `closing` one is stored meanwhile.
+static double stage(double compute, weft_transfer next, const weft_transfer *closing) {
+    const double loading =
+        closing ? weft_greater(next.bus + closing->bus, next.unit) : cycles_of(next);
+    const double least = weft_greater(closing ? closing->unit : 0, WEFT_GEOMETRY_CYCLES);
+    return overlapped(weft_greater(compute, least), loading);
 }
 
-static double cost_of(weft_estimate estimate) {
-    return sqrt(estimate.dense * estimate.skipping) * pow(estimate.bytes, traffic_exponent);
+// Two loads in turn. The read queue lets the memory run only so far ahead of the decoder.
+static weft_transfer in_turn(weft_transfer a, weft_transfer b) {
+    weft_transfer both = joined(a, b);
+    both.unit = weft_greater(both.unit, cycles_of(a) + cycles_of(b) - WEFT_READ_QUEUE);
+    return both;
+}
+
+// One blocking, in one loop order and pair of formats.
+typedef struct {
+    const outline *job;
+    bool weights_outer;
+    weft_transfer input, weight; // of the average block
+    weft_transfer constants;     // of the average sum
+} schedule;
+
+// From the start of a sum's first block to that of the next sum's. It is one of the OTHER or the
+// LAST in the loops over pixels and filters.
+static double sum_cycles(const schedule *plan, int mode, int pixel_kind, int filter_kind) {
+    const outline *job = plan->job;
+    const double pixels = job->pixels.share[pixel_kind], filters = job->filters.share[filter_kind];
+    const double compute = job->compute[mode] * pixels * filters;
+    const weft_transfer store = scaled(job->store, pixels * filters);
+    if (job->parts.count > 1) {
+        const double *part = job->parts.share;
+        const weft_transfer both =
+            in_turn(scaled(plan->input, pixels), scaled(plan->weight, filters));
+        const weft_transfer next = scaled(in_turn(plan->input, plan->weight), part[OTHER]);
+        return (job->parts.count - 2) *
+                   stage(compute * part[OTHER], scaled(both, part[OTHER]), NULL) +
+               stage(compute * part[OTHER], joined(scaled(both, part[LAST]), plan->constants),
+                     NULL) +
+               stage(compute * part[LAST], next, &store);
+    }
+    // The operand of the outer loop stays until the inner loop's last block.
+    const weft_transfer weights = joined(plan->weight, plan->constants);
+    const weft_transfer inner = plan->weights_outer ? plan->input : weights;
+    if ((plan->weights_outer ? pixel_kind : filter_kind) == OTHER) {
+        return stage(compute, inner, &store);
+    }
+    const double other = compute / filters * job->filters.share[OTHER];
+    // An input is loaded first, so one that stays can also use an earlier block's spare time.
+    const double spare = !plan->weights_outer && job->filters.count > 1
+                             ? weft_greater(other - cycles_of(inner) - store.bus, 0)
+                             : 0;
+    const weft_transfer both = plan->weights_outer
+                                   ? in_turn(plan->input, joined(plan->weight, job->constants))
+                                   : in_turn(plan->input, weights);
+    return stage(compute, (weft_transfer){0, both.bus - spare, both.unit - spare}, &store);
+}
+
+static weft_estimate estimate(const outline *job, const weft_planning *planning, bool weights_outer,
+                              const load *input, const load *weight, double least_cost) {
+    const double sums = job->blocks / job->parts.count;
+    const bool stays = job->parts.count == 1;
+    const double inputs = job->blocks / (stays && !weights_outer ? job->filters.count : 1);
+    const double weights = job->blocks / (stays && weights_outer ? job->pixels.count : 1);
+    const double tables = sums / (weights_outer ? job->pixels.count : 1);
+    const weft_transfer loads =
+        joined(joined(scaled(input->mean, inputs), scaled(weight->mean, weights)),
+               scaled(job->constants, tables));
+    weft_estimate found = {.bytes = loads.bytes + sums * job->store.bytes + job->staged.bytes};
+    const double moving = weft_greater(loads.bus + sums * job->store.bus, loads.unit);
+    const weft_estimate least = {weft_greater(job->blocks * job->compute[DENSE], moving),
+                                 weft_greater(job->blocks * job->compute[SKIPPING], moving),
+                                 found.bytes};
+    if (weft_cost_of(least) >= least_cost) {
+        return least;
+    }
+
+    const schedule plan = {job, weights_outer, input->mean, weight->mean,
+                           scaled(job->constants, weights_outer && stays ? 0 : tables / sums)};
+    const double ends = input->first + weight->first + weft_greater(input->wait, weight->wait) +
+                        2 * weft_trip_cycles(planning) + WEFT_GEOMETRY_CYCLES +
+                        cycles_of(job->constants) + cycles_of(job->staged);
+    const double last_share = job->pixels.share[LAST] * job->filters.share[LAST];
+    const double last_store = cycles_of(job->store) * last_share;
+    double cycles[2];
+    for (int mode = DENSE; mode <= SKIPPING; mode++) {
+        cycles[mode] = ends;
+        for (int kinds = 0; kinds < 4; kinds++) {
+            const int pixel_kind = kinds / 2, filter_kind = kinds % 2;
+            const double count = job->group_blocks *
+                                 (pixel_kind == LAST ? 1 : job->pixels.count - 1) *
+                                 (filter_kind == LAST ? 1 : job->filters.count - 1);
+            // No load follows the job's last block.
+            const double followed = count - (stays && pixel_kind == LAST && filter_kind == LAST);
+            cycles[mode] +=
+                followed > 0 ? followed * sum_cycles(&plan, mode, pixel_kind, filter_kind) : 0;
+        }
+        const double last = job->compute[mode] * last_share * job->parts.share[LAST];
+        cycles[mode] += (stays ? weft_greater(last, last_store) : 0) +
+                        weft_lesser(last / last_share, last_store / last_share) / job->strips;
+    }
+    found.dense = weft_greater(cycles[DENSE], least.dense);
+    found.skipping = weft_greater(cycles[SKIPPING], least.skipping);
+    return found;
+}
+
+weft_estimate weft_least_of_cut_sums(const weft_descriptor *whole, const weft_planning *planning) {
+    const weft_fetch_cycles ideal = {{1, 1, 1}};
+    const outline job = outline_of(whole, planning, (weft_fetch_cycles[]){ideal, ideal});
+    double smallest[2] = {INFINITY, INFINITY};
+    for (int target = INPUT; target <= WEIGHT; target++) {
+        for (int i = 0; i < planning->storages[target].count; i++) {
+            smallest[target] =
+                weft_lesser(smallest[target], planning->storages[target].at[i].bytes);
+        }
+    }
+    const weft_descriptor *d = whole;
+    const double inputs = (double)d->batch * d->groups * d->channels *
+                          weft_lesser(d->height, d->output_height) *
+                          weft_lesser(d->width, d->output_width);
+    const double weights =
+        (double)d->groups * d->filters * d->filter_height * d->filter_width * d->channels;
+    const double bytes = inputs * smallest[INPUT] * job.filters.count +
+                         weights * smallest[WEIGHT] * job.pixels.count +
+                         job.blocks * job.store.bytes;
+    const double moving = bytes / planning->array.bus_bytes;
+    return (weft_estimate){weft_greater(job.blocks * job.compute[DENSE], moving),
+                           weft_greater(job.blocks * job.compute[SKIPPING], moving), bytes};
 }
 
 void weft_improve_plan(weft_plan *best, const weft_descriptor *trial, const weft_planning *planning,
-                       double fetch_cycles) {
-    const outline job = outline_of(trial, planning, fetch_cycles);
-    const double least_bytes = job.blocks * job.store.bytes;
-    if (cost_of((weft_estimate){job.blocks * job.compute[DENSE], job.blocks * job.compute[SKIPPING],
-                                least_bytes}) >= best->cost) {
-        return;
-    }
+                       const weft_fetch_cycles fetches[2]) {
+    const outline job = outline_of(trial, planning, fetches);
     load inputs[WEFT_FORMAT_COUNT], weights[WEFT_FORMAT_COUNT];
     find_loads(trial, planning, WEFT_TARGET_INPUT, inputs);
     find_loads(trial, planning, WEFT_TARGET_WEIGHT, weights);
-    // With one block of pixels or of filters the order is moot, and that operand stays.
-    const bool is_moot = job.pixel_blocks == 1 || job.filter_blocks == 1;
-    const int last_order = !is_moot || job.filter_blocks == 1;
-    for (int order = is_moot ? last_order : 0; order <= last_order; order++) {
+    // With one block of pixels or of filters, that operand stays. With cut sums, only constants
+    // can.
+    const bool keeps_weights = job.filters.count == 1 || job.parts.count > 1;
+    const bool keeps_input = job.pixels.count == 1 && !keeps_weights;
+    for (int order = keeps_weights; order <= !keeps_input; order++) {
         for (int i = 0; i < planning->storages[INPUT].count; i++) {
             for (int w = 0; w < planning->storages[WEIGHT].count; w++) {
                 const weft_estimate found =
-                    estimate(&job, planning, order, inputs + i, weights + w);
-                // No root or power is needed to see that most are worse in all.
-                if (found.dense * found.skipping >=
-                        best->estimate.dense * best->estimate.skipping &&
-                    found.bytes >= best->estimate.bytes) {
-                    continue;
-                }
-                const double cost = cost_of(found);
+                    estimate(&job, planning, order, inputs + i, weights + w, best->cost);
+                const double cost = weft_cost_of(found);
                 if (cost < best->cost) {
                     *best = (weft_plan){*trial, found, cost};
                     best->descriptor.weights_outer = (uint32_t)order;

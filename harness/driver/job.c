@@ -92,6 +92,12 @@ static bool place_regions(weft_problem problem, const weft_job_request *request,
                      (long long)address);
 }
 
+bool weft_accept_blocking(weft_descriptor *descriptor, weft_problem problem, weft_array array) {
+    descriptor->stage_results =
+        descriptor->output_format != WEFT_FORMAT_DENSE && !weft_results_come_in_order(descriptor);
+    return weft_descriptor_matches(descriptor, problem, array);
+}
+
 static double density_of(const weft_tensor *tensor) {
     return (double)weft_tensor_nonzeros(tensor) / (double)weft_tensor_size(tensor);
 }
@@ -130,8 +136,8 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
         .engine = weft_host_engine_of(job->array),
         .geometry = weft_geometry_of(d, job->array),
         .memory = {(int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT, request->memory.latency},
-        .input_density = density_of(input_of(problem)->tensor),
-        .weight_density = density_of(weight_of(problem)->tensor),
+        .input = weft_sparsity_of(density_of(input_of(problem)->tensor)),
+        .weight = weft_sparsity_of(density_of(weight_of(problem)->tensor)),
         .is_format_free = {request->is_format_free[0], request->is_format_free[1]},
     };
     weft_planners[op]->choose_blocks(d, problem, &planning);

@@ -5,45 +5,48 @@
 #include "golden/formats/image.h"
 
 enum {
-    ENCODER_WORD_CYCLES = 5, // a word's steps: two takes, its mask, and two of values
-    POINTED_RUN_CYCLES = 3,  // to accept a run, and grant its two pointers
-    PLAIN_RUN_CYCLES = 2,    // to launch a run, and grant its burst
-    TRIP_CYCLES = 7,         // that a request and its answer spend on chip
+    TRIP_CYCLES = 7,      // that a request and its answer spend on chip
+    PLAIN_RUN_CYCLES = 2, // to launch a run, and grant its burst
 };
 
-// The decoder's pieces for each coordinate. A piece of `csr` or `rle` is a non-zero and those close
-// behind it, and one of `rle` also ends with its group.
-static double pieces_of(weft_format format, double density, double bytes) {
-    const double in_reach = 1 + (WEFT_SLICE - 1) * density;
+// The decoder's pieces for each coordinate. No piece spans two lines, or more than so many bytes.
+static double pieces_of(weft_format format, double density, double bytes, weft_array array) {
+    const weft_piece_limits limits = weft_piece_limits_of(array);
     if (format == WEFT_FORMAT_CSR) {
-        return density * pow(pow(in_reach, -4) + pow(WEFT_ENTRIES, -4), 0.25);
+        const double occupied = 1 - pow(1 - density, limits.lanes);
+        const double part_full = occupied * (limits.records - 1) / 2;
+        return fmax(occupied, (density * limits.lanes + part_full) / limits.records) / limits.lanes;
     }
     if (format == WEFT_FORMAT_RLE) {
-        const double in_group = 1 + (WEFT_ENTRIES - 1) / in_reach * -expm1(-0.15 / density);
-        const double unpadded = 1 + WEFT_ENTRIES * density * WEFT_SEGMENT;
-        return bytes / WEFT_RLE_GROUP_BYTES * fmin(in_group, unpadded);
+        // A segment's lines up to its last non-zero each have an entry.
+        const double nonzeros = density * WEFT_SEGMENT;
+        const double reached = 1 + expm1(-nonzeros) / nonzeros;
+        const double taken = WEFT_RLE_GROUP_BYTES * (limits.groups - 0.5);
+        return fmax(reached / limits.lanes, bytes / taken + reached / limits.lanes / 2);
     }
-    return 1.0 / WEFT_SLICE;
+    const int mask = format == WEFT_FORMAT_DENSE ? 0 : WEFT_FIELD_BYTES;
+    return fmax(1.0 / limits.lanes, bytes / (limits.values + mask));
 }
 
-static weft_storage storage_of(const weft_tensor *tensor, weft_format format) {
+static weft_storage storage_of(const weft_tensor *tensor, weft_format format, weft_array array) {
     const int64_t size = weft_tensor_size(tensor);
     const double density = fmax((double)weft_tensor_nonzeros(tensor), 1) / (double)size;
     const int64_t table = weft_has_pointers(format) ? weft_table_bytes(format, size) : 0;
     const double bytes = format == WEFT_FORMAT_TWO_OF_FOUR
                              ? (double)WEFT_TWO_OF_FOUR_WORD_BYTES / WEFT_WINDOW
                              : (double)(weft_image_bytes(tensor, format) - table) / (double)size;
-    return (weft_storage){format, bytes, pieces_of(format, density, bytes)};
+    return (weft_storage){format, bytes, pieces_of(format, density, bytes, array)};
 }
 
-weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given, bool is_free) {
+weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given, bool is_free,
+                                    weft_array array) {
     // From the shortest chunk to the longest. Where `rle` or `2:4` is not the smallest, one of
     // these is smaller and decodes as fast.
     static const weft_format others[] = {WEFT_FORMAT_DENSE, WEFT_FORMAT_BITMASK, WEFT_FORMAT_CSR};
-    weft_storage_list list = {1, {storage_of(tensor, given)}};
+    weft_storage_list list = {1, {storage_of(tensor, given, array)}};
     double fewest_bytes = INFINITY, fewest_pieces = INFINITY;
     for (size_t i = 0; is_free && i < sizeof others / sizeof *others; i++) {
-        const weft_storage other = storage_of(tensor, others[i]);
+        const weft_storage other = storage_of(tensor, others[i], array);
         if (other.format != given && (other.bytes < fewest_bytes || other.pieces < fewest_pieces)) {
             list.at[list.count++] = other;
         }
@@ -81,16 +84,21 @@ weft_transfer weft_load_transfer(const weft_box *box, int64_t size, const weft_s
         (double)box->length + rounding(offsets, weft_chunk_size(storage->format)), (double)size);
     const bool is_dense = storage->format == WEFT_FORMAT_DENSE;
     const double data = coordinates * storage->bytes + rounding(is_dense ? offsets : 1, beat);
-    const double bytes = data + (is_pointed ? 2 * beat : 0);
+    // A run's two pointers may lie in one beat.
+    const double apart = coordinates / (double)weft_chunk_size(storage->format) * WEFT_FIELD_BYTES;
+    const double pointer_beats = is_pointed ? 1 + weft_lesser(apart / beat, 1) : 0;
+    const double bytes = data + pointer_beats * beat;
 
-    const double pieces = is_dense ? (double)weft_divide_up(box->length, WEFT_SLICE)
-                                   : weft_greater(coordinates * storage->pieces, 1);
+    const int line = weft_line_bytes(planning->array);
+    const double split =
+        rounding(box->length | box->pitch[0] | box->pitch[1] | box->pitch[2], line);
+    const double pieces = coordinates * storage->pieces + split / line;
     // Only so many runs and beats can wait for the memory at once.
-    const double trip = weft_trip_cycles(planning);
-    const double waiting = trip * weft_greater(1.0 / WEFT_RUN_QUEUE,
-                                               data / beat / (WEFT_READ_QUEUE - WEFT_BURST_BEATS));
-    const double run = weft_greater(weft_greater(pieces + 1, waiting),
-                                    is_pointed ? POINTED_RUN_CYCLES : PLAIN_RUN_CYCLES);
+    const double waiting = weft_trip_cycles(planning) *
+                           weft_greater(1.0 / weft_queued_runs(planning->array),
+                                        data / beat / (WEFT_READ_QUEUE - WEFT_BURST_BEATS));
+    const double run = weft_greater(weft_greater(pieces, waiting),
+                                    weft_greater(pointer_beats + 1, PLAIN_RUN_CYCLES));
     const double runs = (double)weft_box_runs(box);
     return (weft_transfer){runs * bytes, runs * bytes / bandwidth_of(planning),
                            runs * run + WEFT_BOX_SETUP_CYCLES};
@@ -102,7 +110,12 @@ weft_transfer weft_constants_transfer(const weft_descriptor *d, const weft_plann
     const double bytes = tables * ((double)table + rounding(table, planning->array.bus_bytes));
     return (weft_transfer){
         bytes, bytes / bandwidth_of(planning),
-        tables * (double)weft_greatest(table / WEFT_SLICE, WEFT_BOX_SETUP_CYCLES) + tables};
+        tables * (double)weft_greatest(table / WEFT_SHORT_LINE_BYTES, WEFT_BOX_SETUP_CYCLES) +
+            tables};
+}
+
+bool weft_has_long_strips(const weft_descriptor *d) {
+    return 2 * weft_block_filters(d) * weft_result_bytes(d) > WEFT_STRIP_BYTES;
 }
 
 weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning *planning) {
@@ -118,11 +131,18 @@ weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning 
     const double bytes =
         parts > 1 ? touched
                   : d->output_stride_2 + (is_cut ? rounding(line, beat) / d->block_width : 0);
-    const double bursts = (parts > 1 ? parts : 0) + bytes / beat / WEFT_BURST_BEATS;
+    const double bursts = (parts > 1 ? parts : 0) + bytes / beat / WEFT_WRITE_BURST_BEATS;
     const double trip = weft_trip_cycles(planning);
+    // A strip is drained and then packed, and two that are not long overlap.
+    const weft_geometry geometry = planning->geometry;
+    const double draining =
+        (double)d->groups * d->filters / weft_filters_in_step(d, geometry, !weft_cuts_sums(d));
+    const double turn =
+        touched / beat + (draining + parts * WEFT_STRIP_CYCLES) /
+                             (double)weft_least(geometry.strip_pixels, weft_block_pixels(d));
+    const double packing = weft_has_long_strips(d) ? turn : weft_greater(touched / beat, turn / 2);
     return (weft_transfer){pixels * bytes, pixels * bytes / bandwidth_of(planning),
-                           pixels *
-                               weft_greater(touched / beat, bursts * trip / WEFT_WRITE_BURSTS)};
+                           pixels * weft_greater(packing, bursts * trip / WEFT_WRITE_BURSTS)};
 }
 
 weft_transfer weft_staging_transfer(const weft_descriptor *d, const weft_planning *planning) {
@@ -130,6 +150,8 @@ weft_transfer weft_staging_transfer(const weft_descriptor *d, const weft_plannin
         return (weft_transfer){0};
     }
     const double bytes = 2.0 * d->result_count;
+    // A word's steps: its mask, and for each beat a take and the values.
+    const int64_t steps = 1 + 2 * weft_divide_up(WEFT_WINDOW, planning->array.bus_bytes);
     return (weft_transfer){bytes, bytes / bandwidth_of(planning),
-                           (double)d->result_count * ENCODER_WORD_CYCLES / WEFT_WINDOW};
+                           (double)(d->result_count * steps) / WEFT_WINDOW};
 }

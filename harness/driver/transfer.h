@@ -12,7 +12,8 @@ typedef struct {
 
 // The formats worth trying for an operand: `given` alone, or with `is_free` also those that may be
 // faster. `given` is then the smallest.
-weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given, bool is_free);
+weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given, bool is_free,
+                                    weft_array array);
 
 // From a unit's request until it has the memory's answer.
 double weft_trip_cycles(const weft_planning *planning);
@@ -21,6 +22,9 @@ weft_transfer weft_load_transfer(const weft_box *box, int64_t size, const weft_s
                                  const weft_planning *planning);
 // Of a block's bias, multipliers and shifts.
 weft_transfer weft_constants_transfer(const weft_descriptor *d, const weft_planning *planning);
+// Whether a strip's results take all of the output buffer, so that they are drained and packed by
+// turns.
+bool weft_has_long_strips(const weft_descriptor *d);
 // Of all the job's results.
 weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning *planning);
 // What follows the last block if the results must be read back to be compressed.

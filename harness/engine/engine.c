@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "golden/job/banks.h"
+
 enum { QUEUE_CYCLES = 4 }; // that a window adds where the queue holds only one
 
 const weft_host_engine *weft_host_engine_of(weft_array array) {
@@ -10,13 +12,53 @@ const weft_host_engine *weft_host_engine_of(weft_array array) {
     return table[array.dataflow];
 }
 
+weft_sparsity weft_sparsity_of(double density) {
+    double word_packs = 0, ways = 1;
+    for (int kept = 0; kept <= WEFT_PACKED_PAYLOADS; kept++) {
+        word_packs += ways * pow(density, kept) * pow(1 - density, WEFT_PAIR_BYTES - kept);
+        ways *= (double)(WEFT_PAIR_BYTES - kept) / (kept + 1);
+    }
+    const double packs = word_packs * word_packs, is_empty = pow(1 - density, WEFT_SLICE);
+    weft_sparsity sparsity = {.density = density};
+    double all = 1, none = 1;
+    for (int slots = 1; slots <= WEFT_MAX_ARRAY_SIDE; slots++) {
+        double *kinds = sparsity.kinds[slots];
+        kinds[WEFT_ALL_PACKED] = all *= packs;
+        kinds[WEFT_ALL_RAW] = none *= 1 - packs;
+        kinds[WEFT_SOME_PACKED] = 1 - all - none;
+        sparsity.occupied[slots] = 1 - (1 - sparsity.occupied[slots - 1]) * is_empty;
+    }
+    return sparsity;
+}
+
+weft_block_runs weft_runs_in_tile(const weft_descriptor *d, int columns) {
+    const weft_block block = {.extent = {d->block_channels, d->block_filter_width}};
+    weft_block_runs runs = weft_runs_of(d, &block);
+    if (d->block_groups > 1) {
+        runs.length *= weft_least(weft_divide_up(columns, d->block_filters), d->block_groups);
+    }
+    return runs;
+}
+
 double weft_slices_in_tile(const weft_descriptor *d, int columns, int unskipped, double live) {
-    const int64_t spanned = d->block_groups > 1 ? weft_divide_up(columns, d->block_filters) : 1;
-    const bool fused = d->dilation_width == 1 && d->block_groups == 1;
-    const int64_t run = d->block_channels * (fused ? d->block_filter_width : spanned);
-    const double slices = (double)weft_divide_up(run, WEFT_SLICE);
-    return (double)d->block_filter_height * (fused ? 1 : d->block_filter_width) *
-           fmin(slices, unskipped + slices * live);
+    const weft_block_runs runs = weft_runs_in_tile(d, columns);
+    const double slices = (double)weft_divide_up(runs.length, WEFT_SLICE);
+    return (double)(d->block_filter_height * runs.count) *
+           weft_lesser(slices, unskipped + slices * live);
+}
+
+double weft_macs_in_tile(const weft_descriptor *d, const weft_blocking_facts *facts) {
+    return (double)d->channels * d->filter_height * d->filter_width / facts->parts;
+}
+
+double weft_tile_interval(const weft_descriptor *d, const weft_blocking_facts *facts, int delay) {
+    const weft_array array = facts->array;
+    const int64_t filters = weft_block_filters(d);
+    const int in_step = weft_filters_in_step(d, facts->geometry, facts->parts == 1);
+    const double tiles = (double)weft_divide_up(filters, array.columns);
+    const int64_t draining = weft_divide_up(weft_least(filters, array.columns), in_step) + delay;
+    const int64_t placing = array.columns / weft_drain_width(array.columns);
+    return weft_greater((double)weft_greatest(draining, placing), array.rows / tiles);
 }
 
 // As if every coordinate of every slice matched, and every read of a buffer met a conflict.

@@ -137,11 +137,14 @@ START_TEST(more_bandwidth_never_slows_a_layer) {
     request.array.dataflow = (weft_dataflow)(_i % WEFT_DATAFLOW_COUNT);
     request.mode = WEFT_PICK(&random, WEFT_MODE_SKIP, WEFT_MODE_SKIP, WEFT_MODE_DENSE);
     request.memory = (weft_memory_timing){WEFT_BANDWIDTH_UNIT / 2, WEFT_PICK(&random, 1, 20, 90)};
+    const weft_job slowest = plan(&conv, request);
     const int64_t most = (int64_t)WEFT_BUS_BYTES * WEFT_BANDWIDTH_UNIT;
     for (double before = INFINITY; request.memory.bandwidth < most;) {
         const int64_t more = weft_draw(&random, 1, request.memory.bandwidth);
         request.memory.bandwidth = weft_least(request.memory.bandwidth + more, most);
-        const double cycles = run(&conv, request).cycles;
+        const weft_job job = plan(&conv, request);
+        ck_assert_mem_eq(&job.descriptor, &slowest.descriptor, sizeof job.descriptor);
+        const double cycles = predict(&conv, job, request.memory).cycles;
         ck_assert_double_le(cycles, before);
         before = cycles;
     }
@@ -155,6 +158,66 @@ START_TEST(skipping_hardly_loses_to_all_dense) {
     dense.mode = WEFT_MODE_DENSE;
     ck_assert_double_le(run(&conv, free_request(&conv)).cycles, 1.05 * run(&conv, dense).cycles);
     free_layer(&conv);
+}
+END_TEST
+
+// It may be a little slower, where it moves fewer bytes.
+START_TEST(no_named_format_is_much_faster) {
+    static const weft_format formats[] = {WEFT_FORMAT_DENSE, WEFT_FORMAT_BITMASK, WEFT_FORMAT_CSR,
+                                          WEFT_FORMAT_RLE};
+    weft_conv conv = draw_layer(_i);
+    const weft_job job = plan(&conv, free_request(&conv));
+    const double cycles = predict(&conv, job, free_request(&conv).memory).cycles;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        const weft_job_request input =
+            fixed_request(&conv, formats[i], job.descriptor.weight_format);
+        const weft_job_request weight =
+            fixed_request(&conv, job.descriptor.input_format, formats[i]);
+        ck_assert_double_le(cycles,
+                            1.12 * fmin(run(&conv, input).cycles, run(&conv, weight).cycles));
+    }
+    free_layer(&conv);
+}
+END_TEST
+
+START_TEST(cycles_follow_the_length_of_the_sums) {
+    weft_random random = weft_random_stream(1, "layer");
+    const int64_t length = (int64_t[]){384, 768, 1111}[_i];
+    double cycles[2];
+    for (int i = 0; i < 2; i++) {
+        weft_conv conv =
+            matmul_of(&random, (int64_t[]){64, i ? 10 * length : length, 64}, (int64_t[]){50, 20});
+        cycles[i] = run(&conv, free_request(&conv)).cycles;
+        free_layer(&conv);
+    }
+    ck_assert_double_le(cycles[1], 10 * cycles[0]);
+}
+END_TEST
+
+// Not even one tile's sums fit whole.
+START_TEST(a_small_build_shares_its_loads_among_many_tiles) {
+    weft_random random = weft_random_stream(1, "layer");
+    weft_conv conv = matmul_of(&random, (int64_t[]){64, 1024, 32}, (int64_t[]){100, 100});
+    weft_job_request request = free_request(&conv);
+    request.array = (weft_array){
+        .rows = 1, .columns = 16, .dataflow = WEFT_DATAFLOW_LOCKSTEP, .buffer_bytes = 4096};
+    ck_assert_double_le(run(&conv, request).bytes_read, 3.0 * (64 + 32) * 1024);
+    free_layer(&conv);
+}
+END_TEST
+
+START_TEST(an_odd_count_of_channels_costs_little) {
+    weft_random random = weft_random_stream(1, "layer");
+    const int64_t odd = (int64_t[]){250, 333, 500, 777}[_i];
+    const int64_t channels[] = {odd, weft_divide_up(odd, WEFT_SLICE) * WEFT_SLICE};
+    double cycles[2];
+    for (int i = 0; i < 2; i++) {
+        weft_conv conv =
+            matmul_of(&random, (int64_t[]){128, channels[i], 128}, (int64_t[]){50, 10});
+        cycles[i] = run(&conv, free_request(&conv)).cycles;
+        free_layer(&conv);
+    }
+    ck_assert_double_le(cycles[0], 1.3 * cycles[1]);
 }
 END_TEST
 
@@ -176,6 +239,10 @@ Suite *weft_test_suite(void) {
     tcase_add_loop_test(cases, naming_the_chosen_formats_changes_nothing, 0, CASES);
     tcase_add_loop_test(cases, more_bandwidth_never_slows_a_layer, 0, CASES);
     tcase_add_loop_test(cases, skipping_hardly_loses_to_all_dense, 0, CASES);
+    tcase_add_loop_test(cases, no_named_format_is_much_faster, 0, CASES);
+    tcase_add_loop_test(cases, cycles_follow_the_length_of_the_sums, 0, 3);
+    tcase_add_test(cases, a_small_build_shares_its_loads_among_many_tiles);
+    tcase_add_loop_test(cases, an_odd_count_of_channels_costs_little, 0, 4);
     tcase_add_loop_test(cases, a_compute_bound_layer_moves_little, 0, WEFT_DATAFLOW_COUNT);
     suite_add_tcase(suite, cases);
     return suite;

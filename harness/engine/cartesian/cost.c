@@ -8,7 +8,7 @@ enum {
 };
 
 // About what a step takes when its products fall into the banks at random.
-static const double scattered_step_cycles = 1.4;
+static const double scattered_step_cycles = 1.12;
 
 // The average phase of an axis.
 typedef struct {
@@ -31,8 +31,9 @@ static double parts(double elements, double patches, double density, int lanes) 
 }
 
 // To multiply a block, with these shares of the operands taking part.
-static double block_cycles(const weft_descriptor *d, weft_array array, double fetch_cycles,
+static double block_cycles(const weft_descriptor *d, const weft_blocking_facts *facts,
                            double input_density, double weight_density) {
+    const weft_array array = facts->array;
     const axis lines = average_phase(d->block_height, d->block_filter_height, d->phases_height,
                                      d->reach_height, (double)d->height / d->stride_height);
     const axis pixels = average_phase(d->block_width, d->block_filter_width, d->phases_width,
@@ -48,17 +49,19 @@ static double block_cycles(const weft_descriptor *d, weft_array array, double fe
     const double steps = parts(d->block_batch * lines.unpadded * pixels.unpadded, pixel_patches,
                                input_density, array.rows) *
                          parts(taps * d->block_filters, tap_patches, weight_density, array.columns);
-    // Where a step has several taps of one filter, neighbouring pixels meet in the same sums.
+    // Where a step has several taps of one filter, neighbouring pixels meet in the same sums. Zeros
+    // break that pattern.
     const double crowding =
         fmin(inner->taps, array.columns / fmax(d->block_filters * weight_density, 1));
-    const double step_cycles = input_density * weight_density == 1
-                                   ? fmax(crowding, 1)
-                                   : scattered_step_cycles + crowding * input_density / 2;
-    const double gathering = fmax(tap_patches * pixel_fetches, tap_fetches) * fetch_cycles +
-                             tap_patches * pixel_patches * PASS_CYCLES;
+    const double step_cycles =
+        input_density * weight_density == 1 ? fmax(crowding, 1) : scattered_step_cycles;
+    const double gathering =
+        fmax(tap_patches * pixel_fetches * facts->input_fetch.with[WEFT_ALL_RAW],
+             tap_fetches * facts->weight_fetch.with[WEFT_ALL_RAW]) +
+        tap_patches * pixel_patches * PASS_CYCLES;
     return d->block_groups * lines.phases * pixels.phases *
-           hypot(d->block_channels * steps * step_cycles,
-                 ceil((double)d->block_channels / WEFT_PATCH_CHANNELS) * gathering);
+           weft_coupled(d->block_channels * steps * step_cycles,
+                        ceil((double)d->block_channels / WEFT_PATCH_CHANNELS) * gathering);
 }
 
 // The PEs rest while the sums are unloaded, which the stores hold up.
@@ -67,9 +70,8 @@ weft_tile_cycles weft_cartesian_tile_cycles(const weft_descriptor *d,
     const weft_array array = facts->array;
     const double unload = fmin((double)weft_block_filters(d), array.columns) + UNLOAD_CYCLES;
     const double unloading = fmax(facts->tiles * unload / facts->parts, facts->store_cycles);
-    const double dense = block_cycles(d, array, facts->fetch_cycles, 1, 1);
-    const double skipping =
-        block_cycles(d, array, facts->fetch_cycles, facts->input_density, facts->weight_density);
+    const double dense = block_cycles(d, facts, 1, 1);
+    const double skipping = block_cycles(d, facts, facts->input->density, facts->weight->density);
     return (weft_tile_cycles){(dense + unloading) / facts->tiles,
                               (skipping + unloading) / facts->tiles};
 }

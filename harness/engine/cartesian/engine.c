@@ -50,6 +50,7 @@ static double most_block_cycles(const weft_block_size *b, const weft_descriptor 
 
 const weft_host_engine weft_cartesian_host = {
     .tile_cycles = weft_cartesian_tile_cycles,
+    .fetched_lanes = WEFT_PATCH_CHANNELS,
     .lay_out = lay_out,
     .draw_layout = draw_layout,
     .break_limits = break_limits,

@@ -12,69 +12,97 @@ enum {
 
 // Of the imbalance between readers that change with every tile; from runs of the golden model.
 static const double hidden_share = 0.67;
-
-// The chance that a word holds a non-zero for one of the readers.
-static double occupied_share(double density, int readers) {
-    return -expm1(WEFT_SLICE * readers * log1p(-fmin(density, 0.5)));
-}
+// Skipping ahead sees only so far.
+static const double least_live_share = 3.0 / 16;
 
 // A slice takes a cycle for each further window that it gives, and each window holds a slot.
 static double slice_cycles(weft_array array, double fetch_cycles) {
     const double windows = (double)WEFT_SLICE / array.window;
-    return fmax(fetch_cycles + (ceil(windows) - 1), windows * SLOT_CYCLES / array.depth);
+    return weft_greater(fetch_cycles + weft_greater(windows - 1, 0),
+                        windows * SLOT_CYCLES / array.depth);
 }
 
-// How many more matches than the average the busiest of `readers` rows or columns has. Of a reader
-// that is in few tiles on end, the queues hide a part.
-static double imbalance(double macs, double density, double other_density, double readers,
+// Both buffers are read at once, and each is as slow as its fullest slot.
+static double fetch_cycles(const weft_descriptor *d, const weft_blocking_facts *facts, int rows,
+                           int columns) {
+    const double *input = facts->input_fetch.with, *weight = facts->weight_fetch.with;
+    if (d->block_groups > 1) {
+        return weft_greater(input[WEFT_ALL_RAW], weight[WEFT_ALL_RAW]);
+    }
+    double cycles = 0;
+    for (int i = 0; i < WEFT_FETCH_KINDS; i++) {
+        for (int w = 0; w < WEFT_FETCH_KINDS; w++) {
+            cycles += facts->input->kinds[rows][i] * facts->weight->kinds[columns][w] *
+                      weft_greater(input[i], weight[w]);
+        }
+    }
+    return cycles;
+}
+
+// The square of how many more matches than the average the busiest of `readers` rows or columns
+// has. Of a reader that is in few tiles on end, the queues hide a part.
+static double imbalance(double macs, double density, double other_density, int readers,
                         double tiles_on_end) {
-    const double deviation = sqrt(macs * density * (1 - density)) * other_density;
-    return deviation * sqrt(log(readers)) * (1 - hidden_share / sqrt(tiles_on_end));
+    const double shown = other_density * (1 - hidden_share / sqrt(tiles_on_end));
+    return macs * density * (1 - density) * shown * shown * log(readers);
 }
 
 // Of the busiest PE in `skip`.
-static double busy_cycles(const weft_descriptor *d, const weft_blocking_facts *facts, double macs,
-                          double windows) {
-    const weft_array array = facts->array;
-    const double inputs = facts->input_density, weights = facts->weight_density;
-    const double filters = (double)weft_block_filters(d);
+static double busy_cycles(const weft_descriptor *d, const weft_blocking_facts *facts, int rows,
+                          int columns, double macs, double windows) {
+    const double inputs = facts->input->density, weights = facts->weight->density;
     // A strip's rows stay for all its tiles, unless each tile has other groups. If it has only one,
     // the columns stay.
-    const double tiles = ceil(filters / array.columns);
-    const double of_rows =
-        imbalance(macs, inputs, weights, fmin((double)weft_block_pixels(d), array.rows),
-                  d->block_groups > 1 ? 1 : tiles);
-    const double of_columns = imbalance(macs, weights, inputs, fmin(filters, array.columns),
-                                        tiles > 1 ? 1 : fmax(facts->tiles, 1));
-    const double matches = macs * inputs * weights + hypot(of_rows, of_columns);
-    return hypot(windows, matches); // a window with no match takes a cycle too
+    const double tiles = (double)weft_divide_up(weft_block_filters(d), columns);
+    const double of_rows = imbalance(macs, inputs, weights, rows, d->block_groups > 1 ? 1 : tiles);
+    const double of_columns =
+        imbalance(macs, weights, inputs, columns, tiles > 1 ? 1 : weft_greater(facts->tiles, 1));
+    const double matches = macs * inputs * weights;
+    // A window with no match takes a cycle too.
+    return matches + sqrt(of_rows + of_columns) + windows * exp(-matches / windows);
 }
 
-static double fourth(double x) {
-    return x * x * x * x;
+// For a strip of so many pixels, a power of two. Spare rows share their sums.
+static weft_tile_cycles cycles_for(const weft_descriptor *d, const weft_blocking_facts *facts,
+                                   int pixels, double interval) {
+    const weft_array array = facts->array;
+    const int rows = (int)weft_least(pixels, array.rows);
+    const int columns = (int)weft_least(weft_block_filters(d), array.columns);
+    const int sharing = 2 * pixels <= array.rows ? (1 << (int)log2(array.rows)) / pixels : 1;
+    const double macs = weft_macs_in_tile(d, facts) / weft_lesser(sharing, array.window);
+    const double slice = slice_cycles(array, fetch_cycles(d, facts, rows, columns));
+    const double fetching = weft_slices_in_tile(d, array.columns, UNSKIPPED_SLICES, 1) * slice;
+    const double dense = weft_greater(weft_greater(interval, fetching), macs);
+
+    const double live = weft_greater(
+        facts->input->occupied[rows] * facts->weight->occupied[columns], least_live_share);
+    const double live_slices = weft_slices_in_tile(d, array.columns, UNSKIPPED_SLICES, live);
+    const double windows = live_slices * WEFT_SLICE / array.window;
+    const double busy = busy_cycles(d, facts, rows, columns, macs, windows);
+    // The PEs never get ahead of a feeder that brings a window in every cycle.
+    const double feeding = live_slices * slice;
+    const double lagging = weft_lesser(feeding, 2 * weft_greater(feeding - windows, 0));
+    const double skipping =
+        weft_greater(weft_coupled(busy, weft_greater(interval, lagging)), feeding);
+    return (weft_tile_cycles){dense, weft_lesser(skipping, dense)};
 }
 
 static weft_tile_cycles tile_cycles(const weft_descriptor *d, const weft_blocking_facts *facts) {
-    const weft_array array = facts->array;
-    // The tile builder places the readers, and the drain must have passed the tile before.
-    const double set_up = fmax(array.rows, array.columns + WEFT_OS_SELECT_CYCLES) + 1;
-    const double live = occupied_share(facts->input_density, array.rows) *
-                        occupied_share(facts->weight_density, array.columns);
-    const double slice = slice_cycles(array, facts->fetch_cycles);
-    const double all_fetches = weft_slices_in_tile(d, array.columns, UNSKIPPED_SLICES, 1) * slice;
-    const double live_slices = weft_slices_in_tile(d, array.columns, UNSKIPPED_SLICES, live);
-    const double macs = (double)d->channels * d->filter_height * d->filter_width / facts->parts;
-    const double dense = fmax(fmax(set_up, all_fetches), macs);
-    const double windows = live_slices * slice_cycles(array, 1);
-    // The queues hide most of the set-up and of the bank conflicts, while the PEs take longer.
-    const double skipping =
-        sqrt(sqrt(fourth(busy_cycles(d, facts, macs, windows)) + fourth(set_up) +
-                  fourth(live_slices * slice) - fourth(windows)));
-    return (weft_tile_cycles){dense, fmin(skipping, dense)};
+    const double interval = weft_tile_interval(d, facts, WEFT_OS_SELECT_CYCLES + 1);
+    weft_tile_cycles mean = {0, 0};
+    for (int size = 0; size < WEFT_STRIP_SIZES; size++) {
+        if (facts->strips[size] > 0) {
+            const weft_tile_cycles tile = cycles_for(d, facts, 1 << size, interval);
+            mean.dense += facts->strips[size] * tile.dense;
+            mean.skipping += facts->strips[size] * tile.skipping;
+        }
+    }
+    return mean;
 }
 
 const weft_host_engine weft_os_host = {
     .tile_cycles = tile_cycles,
+    .fetched_lanes = WEFT_SLICE,
     .break_limits = weft_break_partial_sums,
     .most_block_cycles = weft_most_tiled_cycles,
     .rows_and_columns_read = true,

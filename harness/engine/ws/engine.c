@@ -36,13 +36,13 @@ static double cycles_at(const weft_descriptor *d, weft_array array, double fetch
     const double stepping = filters * windows * fmax(steps * strips, PART_CYCLES * bands);
     const double gathering =
         pixels + slices * strips * fetch_cycles + windows * bands * PIPELINE_CYCLES / 2;
-    return fmax(fmax(stepping, gathering), filters * strips) / (filters * strips);
+    return fmax(weft_coupled(stepping, gathering), filters * strips) / (filters * strips);
 }
 
 static weft_tile_cycles tile_cycles(const weft_descriptor *d, const weft_blocking_facts *facts) {
     return (weft_tile_cycles){
-        cycles_at(d, facts->array, facts->fetch_cycles, 1),
-        cycles_at(d, facts->array, facts->fetch_cycles, facts->weight_density)};
+        cycles_at(d, facts->array, facts->input_fetch.with[WEFT_ALL_RAW], 1),
+        cycles_at(d, facts->array, facts->input_fetch.with[WEFT_ALL_RAW], facts->weight->density)};
 }
 
 // As if no weight were zero, each slice were a window, and every read of a buffer met a conflict.
@@ -61,6 +61,7 @@ static double most_block_cycles(const weft_block_size *b, const weft_descriptor 
 const weft_host_engine weft_ws_host = {
     .tile_cycles = tile_cycles,
     .takes_filters_singly = true,
+    .fetched_lanes = WEFT_SLICE,
     .break_limits = weft_break_held_sums,
     .most_block_cycles = most_block_cycles,
     .area = fitted_area,

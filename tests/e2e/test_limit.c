@@ -1,0 +1,50 @@
+// A report names the unit that limits each layer.
+#include "tests/e2e/report.h"
+
+#define MATMUL(a, b) "op: matmul, a: {shape: " a "}, b: {shape: " b "}"
+#define INT8 ", requant: {scale: 0.001}"
+#define PRUNED MATMUL("[1, 2048]", "[2048, 128], density: 0.03, format: rle") INT8
+
+static const struct {
+    const char *unit, *keys, *flags, *sentence;
+} layers[] = {
+    {"multipliers", MATMUL("[32, 256]", "[256, 32]"), "", "The multipliers limit it"},
+    {"decoder", PRUNED, "", "The decoder limits it"},
+    {"memory", PRUNED, "--bandwidth 2", "Memory bandwidth limits it"},
+    {"latency", PRUNED, "--latency 5000", "Latency limits it"},
+    {"drain", MATMUL("[256, 2]", "[2, 32]"), "--array 1x16 --bus-width 256", "The drain limits it"},
+    {"packer", MATMUL("[2048, 16], density: 0.3", "[16, 64], density: 0.3") INT8,
+     "--output-format rle", "Packing results limits it"},
+    {"shape", MATMUL("[64, 512]", "[512, 1]"), "--dataflow lockstep", "Its shape limits it"},
+};
+
+START_TEST(the_report_the_table_and_the_page_name_one_unit) {
+    FILE *file = e2e_open("w.yaml", "w");
+    fprintf(file, "layers: [{name: x, %s}]", layers[_i].keys);
+    fclose(file);
+    json_t *report = e2e_run(0, "$T/w.yaml --model golden %s", layers[_i].flags);
+    ck_assert_str_eq(text_at(report, "layers.0.limit.unit"), layers[_i].unit);
+    ck_assert_double_eq_tol(json_real_value(at(report, "layers.0.limit.busy.decoder")),
+                            (double)integer_at(report, "layers.0.golden.busy_cycles.decoder") /
+                                (double)integer_at(report, "layers.0.golden.cycles"),
+                            1e-4);
+    json_decref(report);
+
+    const char *said = e2e_shell(0,
+                                 "cd $T && weft run w.yaml --model golden %s --json r.json && "
+                                 "weft report r.json --html p.html && cat p.html",
+                                 layers[_i].flags)
+                           .out;
+    char line[32];
+    snprintf(line, sizeof line, "\n%-12s x\n", layers[_i].unit);
+    assert_contains(said, line);
+    assert_contains(said, layers[_i].sentence);
+}
+END_TEST
+
+Suite *weft_test_suite(void) {
+    Suite *suite = suite_create("e2e/limit");
+    tcase_add_loop_test(e2e_case(suite, "limit"), the_report_the_table_and_the_page_name_one_unit,
+                        0, sizeof layers / sizeof *layers);
+    return suite;
+}
