@@ -113,6 +113,7 @@ module weft_top #(
   logic [8*line_bytes(BusBytes)-1:0] fill_data;
   loads_t loads;
   buffers_t engine_take, storer_take;
+  logic take_summary;
   load_status_t load_status;
 
   logic owed;
@@ -175,6 +176,7 @@ module weft_top #(
       .valid_o(block_valid),
       .ready_i(block_ready),
       .block_o(block),
+      .take_summary_o(take_summary),
       .attention_i(attention_reply),
       .write_status_i(write_status)
   );
@@ -215,7 +217,7 @@ module weft_top #(
       .fill_o(fill),
       .fill_data_o(fill_data),
       .loads_o(loads),
-      .engine_take_i(engine_take),
+      .engine_take_i(engine_take | buffers_t'(take_summary) << BufferMask),
       .storer_take_i(storer_take),
       .score_slot_free_i(attention_reply.score_slot_free),
       .read_back_i(read_back),

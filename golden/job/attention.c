@@ -27,6 +27,15 @@ int64_t weft_positions_in_block(const weft_descriptor *d, const weft_attention_p
     return weft_least(d->block_queries, d->queries - at->query_row % d->queries);
 }
 
+weft_tile_range weft_tiles_in_block(const weft_descriptor *d, const weft_attention_place *at) {
+    const bool causal = d->mask == WEFT_MASK_CAUSAL;
+    const int64_t seen = at->query_row % d->queries + d->keys - d->queries + 1;
+    const int64_t seen_by_last = weft_greatest(seen + weft_positions_in_block(d, at) - 1, 0);
+    return (weft_tile_range){
+        causal && d->window ? weft_greatest(seen - d->window, 0) / WEFT_KEY_TILE : 0,
+        weft_divide_up(causal ? seen_by_last : d->keys, WEFT_KEY_TILE)};
+}
+
 // One row of each head's mask, for the block's queries.
 static weft_box mask_lines(const weft_descriptor *d, const weft_block *block) {
     const weft_attention_place *at = &block->place;

@@ -29,6 +29,13 @@ static inline bool weft_mask_has_halves(const weft_descriptor *descriptor, weft_
 int64_t weft_heads_in_block(const weft_descriptor *d, const weft_attention_place *at);
 int64_t weft_positions_in_block(const weft_descriptor *d, const weft_attention_place *at);
 
+typedef struct {
+    int64_t first, end;
+} weft_tile_range;
+
+// The tiles in which a causal mask leaves some query of the block some key; otherwise all.
+weft_tile_range weft_tiles_in_block(const weft_descriptor *d, const weft_attention_place *at);
+
 // The keys of the place's tile that one query of its block may see.
 static inline uint32_t weft_allowed_keys(const weft_attention *attention,
                                          const weft_attention_place *place, int64_t query) {

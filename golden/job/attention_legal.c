@@ -57,7 +57,7 @@ static bool attention_fits(const weft_descriptor *d, weft_array array) {
            (d->block_heads <= 1 || (int64_t)d->block_heads * d->queries <= d->block_queries) &&
            d->value_size <= (uint32_t)weft_longest_value(array) &&
            d->key_size <= d->input_pitch_1 && d->key_size <= d->weight_pitch_0 &&
-           d->block_queries * d->input_pitch_1 <= (uint32_t)array.buffer_bytes / 2 &&
+           d->block_queries * d->input_pitch_1 <= (uint32_t)weft_box_room(array) &&
            WEFT_KEY_TILE * d->weight_pitch_0 <= (uint32_t)weft_box_room(array) &&
            strips * d->value_size <= weft_partial_steps(array) &&
            (!d->three_passes || d->spill_scores ||

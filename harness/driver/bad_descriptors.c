@@ -123,7 +123,7 @@ void weft_break_attention_rules(weft_breaker *b) {
     WEFT_ZERO(value_size);
     WEFT_ZERO(block_queries);
     weft_add_fault(b, "queries that end past their half of the buffer")->input_pitch_1 =
-        (uint32_t)b->array.buffer_bytes / 2 / b->good->block_queries + 1;
+        (uint32_t)weft_box_room(b->array) / b->good->block_queries + 1;
 
     weft_descriptor *d = weft_add_fault(b, "more heads than a block holds");
     d->block_heads = (uint32_t)weft_greatest(d->block_queries / d->queries + 1, 2);

@@ -82,7 +82,7 @@ module weft_attention
 
   weft_mask_buffer #(Rows) u_masks (
       .clk_i(clk_attention),
-      .read_half_i(loads_i.read_half[BufferMask]),
+      .take_i(take_mask_o),
       .fill_i(fill_i.write && fills_mask),
       .fill_line_i(fill_i.line[6:0]),
       .filled_i(fill_i.last && fills_mask),

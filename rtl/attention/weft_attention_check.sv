@@ -12,6 +12,7 @@ module weft_attention_check
   localparam int Rows = Build.rows;
   localparam int BeatBits = $clog2(Build.bus_bytes);
   localparam int PartialSteps = partial_steps(Rows, Build.buffer_bytes);
+  localparam int BoxRoom = Build.buffer_bytes < MaxBoxBytes ? Build.buffer_bytes : MaxBoxBytes;
   localparam int ScoreSlots = score_slots(Rows, Build.buffer_bytes);
 
   logic [7:0] strips;
@@ -29,8 +30,7 @@ module weft_attention_check
       && job_i.value_size <= 9'd256 && |job_i.block_queries
       && job_i.block_queries <= 8'(BlockStrips * Rows);
 
-  // Q has half of the input buffer's halves; scores have the other.
-  assign fits = 24'(job_i.block_queries) * 24'(job_i.input_pitch_1) <= 24'(Build.buffer_bytes / 2)
+  assign fits = 24'(job_i.block_queries) * 24'(job_i.input_pitch_1) <= 24'(BoxRoom)
       && 17'(strips) * 17'(job_i.value_size) <= 17'(PartialSteps)
       && (!job_i.three_passes || spills || (job_i.keys <= 24'(Slice * ScoreSlots)
       && 9'(strips[3:0]) * 9'((job_i.keys[9:0] + 10'd31) >> 5) <= 9'(ScoreSlots)));

@@ -15,6 +15,7 @@ module weft_attention_walker
     output logic        valid_o,
     input  logic        ready_i,
     output block_t      block_o,
+    output logic        take_summary_o,  // which frees the mask buffer
 
     /* verilator lint_off UNUSEDSIGNAL */  // the rest is for other units
     input attention_reply_t attention_i,
@@ -22,8 +23,8 @@ module weft_attention_walker
     /* verilator lint_on UNUSEDSIGNAL */
 );
   typedef enum logic [3:0] {
-    BeginPass, NextTile, LoadSummary, AwaitSummary, LoadMask, MultiplyKeys, Replay, MultiplyValues,
-    Fence, Divide, Finished
+    BeginPass, NextTile, LoadSummary, AwaitSummary, ExpectMask, LoadMask, MultiplyKeys, Replay,
+    MultiplyValues, Fence, Divide, Finished
   } step_e;
 
   step_e step_q, tile_work;
@@ -41,6 +42,7 @@ module weft_attention_walker
   logic [15:0] summaries_q;  // loaded in this pass; the last is in `live_q`
   logic [31:0] live_q;
   logic first_q, new_queries_q, spills, acts, loads_mask, own_masks, last_replay;
+  logic keeps_mask, loads_mask_late;
 
   // These follow the registers above within two cycles. `replayed_q` takes three for a new block of
   // queries, whose first step does not use it.
@@ -66,6 +68,9 @@ module weft_attention_walker
   assign loads_mask = step_q == LoadSummary || step_q == LoadMask;
   assign tile_work = pass_q <= SoftmaxMaximum ? MultiplyKeys
       : pass_q == SoftmaxSum ? Replay : MultiplyValues;
+  // A mask that fills its buffer stays until its tile's last job ends. The next would hold K up.
+  assign keeps_mask = job_i.mask == MaskTensor && !mask_has_halves(job_i, Rows);
+  assign loads_mask_late = keeps_mask && pass_q <= SoftmaxMaximum;
   assign last_replay = 8'(strip_query_q) + replayed_q == queries_q;
   assign mask_row = 27'(20'(step_q == LoadSummary ? end_tile_q + (tile_q >> 5) : tile_q));
   assign product = {upper_product_q, 9'd0} + multiplicand * 32'(digit);
@@ -212,13 +217,17 @@ module weft_attention_walker
         block_o.softmax.causal.bound <= near_tile(seen);
         if (job_i.window != '0) block_o.softmax.causal.first <= near_tile(seen - 27'(job_i.window));
       end
-      // A mask that fills its buffer is kept until its tile's last job ends.
-      block_o.softmax.takes_mask <= job_i.mask == MaskTensor && !mask_has_halves(job_i, Rows)
+      block_o.softmax.takes_mask <= keeps_mask
           && (step_q == MultiplyKeys || (step_q == Replay && last_replay));
 
       case (step_q)
+        ExpectMask: begin
+          block_o.queues <= '{softmax: 1'b1, default: 1'b0};
+          block_o.softmax.op <= SoftmaxAwaitMask;
+        end
         LoadSummary, LoadMask: begin
-          block_o.queues <= '{load: 1'b1, softmax: 1'b1, default: 1'b0};
+          block_o.queues <=
+              '{load: 1'b1, softmax: step_q == LoadMask && !loads_mask_late, default: 1'b0};
           block_o.load.targets <= 8'd1 << TargetMask;
           block_o.load.weight_source <=
               mask_offset_q + ((product + (job_i.mask_has_one_query ? '0 : 32'(query_q))) << 2);
@@ -226,7 +235,7 @@ module weft_attention_walker
           block_o.load.weight_channels <=
               job_i.mask_has_one_query ? 16'd4 : 16'({positions_q, 2'd0});
           block_o.softmax.op <= SoftmaxAwaitMask;
-          block_o.softmax.takes_mask <= step_q == LoadSummary || mask_has_halves(job_i, Rows);
+          block_o.softmax.takes_mask <= !keeps_mask;
         end
         MultiplyKeys: begin
           block_o.queues <= '{write: spills, default: 1'b1};
@@ -266,6 +275,8 @@ module weft_attention_walker
   always_ff @(posedge clk_i) begin : walk
     logic ends_tile;
     ends_tile = 1'b0;
+    take_summary_o <= !clear_i && attention_i.mask_loaded && step_q == AwaitSummary
+        && unloaded_q == 3'd1;
     if (clear_i) begin
       step_q <= BeginPass;
       settling_q <= 2'd3;
@@ -305,7 +316,7 @@ module weft_attention_walker
                   ? Fence : Divide;
             end else if (job_i.mask != MaskTensor) step_q <= tile_work;
             else if (summaries_q <= 16'(tile_q >> 5)) step_q <= LoadSummary;
-            else if (dead_tiles_q == '0) step_q <= LoadMask;
+            else if (dead_tiles_q == '0) step_q <= loads_mask_late ? ExpectMask : LoadMask;
             else tile_q <= tile_q + 20'(dead_tiles_q);
           end
           LoadSummary: begin
@@ -313,11 +324,15 @@ module weft_attention_walker
             step_q <= AwaitSummary;
           end
           AwaitSummary: step_q <= NextTile;
-          LoadMask: step_q <= tile_work;
+          ExpectMask: step_q <= tile_work;
+          LoadMask: begin
+            step_q <= loads_mask_late ? MultiplyValues : tile_work;
+            ends_tile = loads_mask_late && pass_q == SoftmaxMaximum;
+          end
           MultiplyKeys: begin
             new_queries_q <= 1'b0;
-            step_q <= MultiplyValues;
-            ends_tile = pass_q == SoftmaxMaximum;
+            step_q <= loads_mask_late ? LoadMask : MultiplyValues;
+            ends_tile = !loads_mask_late && pass_q == SoftmaxMaximum;
           end
           Replay: begin
             strip_q <= strip_q + 1'b1;

@@ -11,7 +11,7 @@ module weft_mask_buffer
     /* verilator lint_off UNUSEDSIGNAL */  // each unit reads its own fields
     input descriptor_t job_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic        read_half_i,
+    input logic        take_i,  // of a mask; a summary is not kept
 
     // A line has four queries. With `mask_has_one_query` it has one word, for all of a head's.
     input  logic         fill_i,
@@ -30,11 +30,11 @@ module weft_mask_buffer
 
   lanes_t words_q[Queries];
   lanes_t live_q;
-  logic has_halves, reads_second, fills_second;
+  logic read_half_q, has_halves, reads_second, fills_second;
 
   assign has_halves = mask_has_halves(job_i, Rows);
-  assign reads_second = has_halves && read_half_i;
-  assign fills_second = has_halves && !read_half_i;
+  assign reads_second = has_halves && read_half_q;
+  assign fills_second = has_halves && !read_half_q;
   assign mask_o = words_q[$clog2(Queries)'(query_i + (reads_second ? 7'(Half) : '0))];
   assign live_o = live_q
       | (fill_i ? fill_data_i[0] | fill_data_i[1] | fill_data_i[2] | fill_data_i[3] : '0);
@@ -49,6 +49,7 @@ module weft_mask_buffer
   end
 
   always_ff @(posedge clk_i) begin
+    read_half_q <= !clear_i && read_half_q != take_i;
     if (filled_i || clear_i) live_q <= '0;
     else if (fill_i) live_q <= live_o;
 

@@ -17,6 +17,7 @@ module weft_operator
     output logic   valid_o,
     input  logic   ready_i,
     output block_t block_o,
+    output logic   take_summary_o,  // of a mask, which only the walker reads
 
     /* verilator lint_off UNUSEDSIGNAL */  // by some operators
     input attention_reply_t attention_i,
@@ -73,7 +74,7 @@ module weft_operator
         .*
     );
   end else begin : g_no_attention
-    assign {accepts[Attention], valids[Attention], attention_block} = '0;
+    assign {accepts[Attention], valids[Attention], attention_block, take_summary_o} = '0;
   end
 
   `WEFT_STREAM(u_block_check, valid_o, ready_i, block_o)

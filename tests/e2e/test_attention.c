@@ -16,7 +16,7 @@ static void assert_passes_in_both_cascades(const char *file, size_t layers) {
 }
 
 START_TEST(edge_cases_pass) {
-    assert_passes_in_both_cascades("tests/workloads/attention-edges.yaml", 7);
+    assert_passes_in_both_cascades("tests/workloads/attention-edges.yaml", 10);
     assert_passes_in_both_cascades("tests/workloads/attention-shapes.yaml --array 2x4", 9);
 }
 END_TEST

@@ -17,7 +17,7 @@ static weft_status open_units(void *state, const weft_context *job,
     const weft_attention *attention = job->problem.attention;
     attention_units *units = state;
     units->walker = (weft_attention_walker){
-        job, ports->queues, &ports->masks->filled, ports->scores_answered,
+        job, ports->queues, ports->masks, ports->scores_answered,
         .place.op = d->three_passes ? WEFT_SOFTMAX_MAXIMUM : WEFT_SOFTMAX_ONLINE};
     units->softmax =
         (weft_softmax_unit){job,

@@ -6,16 +6,6 @@ static int64_t queries_in_block(const weft_descriptor *d, const weft_attention_p
     return weft_heads_in_block(d, at) * weft_positions_in_block(d, at);
 }
 
-// The tiles in which a causal mask leaves some query of the block some key; otherwise all.
-static void find_tiles(const weft_descriptor *d, const weft_attention_place *at, int64_t *first,
-                       int64_t *end) {
-    const bool causal = d->mask == WEFT_MASK_CAUSAL;
-    const int64_t seen = at->query_row % d->queries + d->keys - d->queries + 1;
-    *first = causal && d->window ? weft_greatest(seen - d->window, 0) / WEFT_KEY_TILE : 0;
-    const int64_t seen_by_last = weft_greatest(seen + weft_positions_in_block(d, at) - 1, 0);
-    *end = weft_divide_up(causal ? seen_by_last : d->keys, WEFT_KEY_TILE);
-}
-
 static bool is_live(const weft_attention_walker *walker, const weft_attention_place *at) {
     const int64_t queries = queries_in_block(walker->job->descriptor, at);
     for (int64_t query = 0; query < queries; query++) {
@@ -24,6 +14,16 @@ static bool is_live(const weft_attention_walker *walker, const weft_attention_pl
         }
     }
     return false;
+}
+
+static bool mask_fills_buffer(const weft_attention_walker *walker) {
+    const weft_descriptor *d = walker->job->descriptor;
+    return d->mask == WEFT_MASK_TENSOR && !weft_mask_has_halves(d, walker->job->array);
+}
+
+// Such a mask must wait for the last, and would hold K up.
+static bool loads_mask_late(const weft_attention_walker *walker) {
+    return mask_fills_buffer(walker) && walker->place.op <= WEFT_SOFTMAX_MAXIMUM;
 }
 
 // A step that pushes nothing gives a block that enters no queue.
@@ -35,20 +35,24 @@ static weft_block block_of_step(const weft_attention_walker *walker) {
                         .filters = d->value_size};
     weft_attention_place *at = &block.place;
     bool *enters = block.enters;
-    const bool keeps_mask =
-        d->mask == WEFT_MASK_TENSOR && !weft_mask_has_halves(d, walker->job->array);
+    const bool keeps_mask = mask_fills_buffer(walker);
     at->keys = weft_least(WEFT_KEY_TILE, d->keys - at->tile * WEFT_KEY_TILE);
     at->queries = block.pixels;
     switch (walker->step) {
     case WEFT_STEP_LOAD_SUMMARY:
-    case WEFT_STEP_LOAD_MASK:
-        if (walker->step == WEFT_STEP_LOAD_SUMMARY) {
-            at->tile =
-                weft_divide_up(d->keys, WEFT_KEY_TILE) + walker->summaries; // its row of the image
-        }
-        enters[WEFT_QUEUE_LOAD] = enters[WEFT_QUEUE_SOFTMAX] = block.loads[WEFT_TARGET_MASK] = true;
+        // Its row of the image.
+        at->tile = weft_divide_up(d->keys, WEFT_KEY_TILE) + walker->summaries;
+        enters[WEFT_QUEUE_LOAD] = block.loads[WEFT_TARGET_MASK] = true;
+        break;
+    case WEFT_STEP_EXPECT_MASK:
+        enters[WEFT_QUEUE_SOFTMAX] = true;
         at->op = WEFT_SOFTMAX_AWAIT_MASK;
-        at->takes_mask = walker->step == WEFT_STEP_LOAD_SUMMARY || !keeps_mask;
+        break;
+    case WEFT_STEP_LOAD_MASK:
+        enters[WEFT_QUEUE_LOAD] = block.loads[WEFT_TARGET_MASK] = true;
+        enters[WEFT_QUEUE_SOFTMAX] = !loads_mask_late(walker);
+        at->op = WEFT_SOFTMAX_AWAIT_MASK;
+        at->takes_mask = !keeps_mask;
         break;
     case WEFT_STEP_MULTIPLY_KEYS:
         enters[WEFT_QUEUE_LOAD] = enters[WEFT_QUEUE_TILE] = enters[WEFT_QUEUE_DRAIN] = true;
@@ -102,7 +106,13 @@ static weft_attention_step find_live_tile(weft_attention_walker *walker, int64_t
     while (at->tile < weft_least(summarised, tiles_end) && !is_live(walker, at)) {
         at->tile++;
     }
-    return at->tile == first ? WEFT_STEP_LOAD_MASK : WEFT_STEP_NEXT_TILE;
+    return at->tile != first         ? WEFT_STEP_NEXT_TILE
+           : loads_mask_late(walker) ? WEFT_STEP_EXPECT_MASK
+                                     : WEFT_STEP_LOAD_MASK;
+}
+
+static weft_attention_step after_keys(weft_attention_place *at) {
+    return at->op == WEFT_SOFTMAX_MAXIMUM ? end_tile(at) : WEFT_STEP_MULTIPLY_VALUES;
 }
 
 static weft_attention_step next_step(weft_attention_walker *walker, const weft_block *block) {
@@ -111,18 +121,16 @@ static weft_attention_step next_step(weft_attention_walker *walker, const weft_b
     const weft_attention_step work = at->op <= WEFT_SOFTMAX_MAXIMUM ? WEFT_STEP_MULTIPLY_KEYS
                                      : at->op == WEFT_SOFTMAX_SUM   ? WEFT_STEP_REPLAY
                                                                     : WEFT_STEP_MULTIPLY_VALUES;
-    int64_t first_tile = 0;
-    int64_t tiles_end = 0;
-    find_tiles(d, at, &first_tile, &tiles_end);
+    const weft_tile_range tiles = weft_tiles_in_block(d, at);
     switch (walker->step) {
     case WEFT_STEP_BEGIN_PASS:
-        at->tile = first_tile;
+        at->tile = tiles.first;
         at->first = true;
         walker->summaries = 0;
         return WEFT_STEP_NEXT_TILE;
     case WEFT_STEP_NEXT_TILE:
-        if (at->tile < tiles_end) {
-            return d->mask == WEFT_MASK_TENSOR ? find_live_tile(walker, tiles_end) : work;
+        if (at->tile < tiles.end) {
+            return d->mask == WEFT_MASK_TENSOR ? find_live_tile(walker, tiles.end) : work;
         }
         return at->op == WEFT_SOFTMAX_MAXIMUM || at->op == WEFT_SOFTMAX_SUM ? WEFT_STEP_FENCE
                                                                             : WEFT_STEP_DIVIDE;
@@ -131,14 +139,17 @@ static weft_attention_step next_step(weft_attention_walker *walker, const weft_b
         walker->summaries++;
         return WEFT_STEP_AWAIT_SUMMARY;
     case WEFT_STEP_AWAIT_SUMMARY:
+        weft_record(&walker->mask_buffer->taken, weft_after_last(&walker->mask_buffer->filled, 0));
         return WEFT_STEP_NEXT_TILE;
+    case WEFT_STEP_EXPECT_MASK:
+        return work;
     case WEFT_STEP_LOAD_MASK:
         walker->masks++;
-        return work;
+        return loads_mask_late(walker) ? after_keys(at) : work;
     case WEFT_STEP_MULTIPLY_KEYS:
         walker->queries_loaded = true;
         walker->spills += weft_spills(d);
-        return at->op == WEFT_SOFTMAX_MAXIMUM ? end_tile(at) : WEFT_STEP_MULTIPLY_VALUES;
+        return loads_mask_late(walker) ? WEFT_STEP_LOAD_MASK : after_keys(at);
     case WEFT_STEP_REPLAY:
         at->first_query = (at->first_query + block->place.queries) % block->pixels;
         return at->first_query != 0 ? WEFT_STEP_REPLAY : end_tile(at);
@@ -164,7 +175,7 @@ static bool wait_for_step(const weft_attention_walker *walker, int64_t *cycle, b
     case WEFT_STEP_NEXT_TILE:
         return true;
     case WEFT_STEP_AWAIT_SUMMARY:
-        return weft_wait(cycle, walker->masks_filled, walker->masks - 1, 0);
+        return weft_wait(cycle, &walker->mask_buffer->filled, walker->masks - 1, 0);
     case WEFT_STEP_FENCE:
         return weft_wait(cycle, walker->scores_answered, walker->spills - 1, 1);
     default:

@@ -12,6 +12,7 @@ typedef enum {
     WEFT_STEP_NEXT_TILE,
     WEFT_STEP_LOAD_SUMMARY,
     WEFT_STEP_AWAIT_SUMMARY,
+    WEFT_STEP_EXPECT_MASK,
     WEFT_STEP_LOAD_MASK,
     WEFT_STEP_MULTIPLY_KEYS,
     WEFT_STEP_REPLAY,
@@ -24,7 +25,8 @@ typedef enum {
 typedef struct {
     const weft_context *job;
     weft_queue *queues; // of each kind
-    const weft_timeline *masks_filled, *scores_answered;
+    weft_buffer *mask_buffer;
+    const weft_timeline *scores_answered;
 
     int64_t free; // the cycle after the last step
     weft_attention_step step;
