@@ -78,7 +78,7 @@ typedef struct {
 
 static inline weft_piece_limits weft_piece_limits_of(weft_array array) {
     const int lanes = weft_line_bytes(array);
-    const int values = array.bus_bytes <= 16 ? WEFT_SLICE : array.bus_bytes == 32 ? 64 : lanes;
+    const int values = array.bus_bytes <= 16 ? WEFT_SLICE : 2 * array.bus_bytes;
     const weft_piece_limits limits = {lanes, values, lanes / WEFT_SLICE + 1,
                                       values / WEFT_SLICE * WEFT_ENTRIES};
     return limits;

@@ -37,7 +37,7 @@ endfunction
 
 // and the most that a piece holds: of values, of words or rle groups, and of csr records.
 function automatic int piece_values(int bus_bytes);
-  return bus_bytes <= 16 ? Slice : bus_bytes == 32 ? 64 : line_bytes(bus_bytes);
+  return bus_bytes <= 16 ? Slice : 2 * bus_bytes;
 endfunction
 
 function automatic int piece_headers(int bus_bytes);

@@ -52,7 +52,7 @@ static void predict(product *p, cut c, weft_array array, int64_t channels, int64
     d->input_pitch_0 = d->input_pitch_1 = d->input_pitch_2 = c.run;
     d->weight_pitch_1 = d->weight_pitch_2 = c.run;
     d->weight_pitch_0 = c.pitch;
-    d->weight_bank_shift = 4;
+    d->weight_bank_shift = (uint32_t)__builtin_ctz(c.pitch / 16);
     ck_assert_int_eq(weft_predict(problem, d, p->job.array, p->memory, NULL, &p->counters),
                      WEFT_OK);
 }
@@ -79,7 +79,7 @@ static const cut bus_bound[] = {
     {WEFT_FORMAT_BITMASK, 50, 512, 512, 16, 32},      {WEFT_FORMAT_RLE, 10, 512, 512, 16, 32},
     {WEFT_FORMAT_CSR, 10, 512, 512, 16, 32},          {WEFT_FORMAT_DENSE, 100, 256, 272, 16, 32},
     {WEFT_FORMAT_TWO_OF_FOUR, 100, 512, 512, 16, 32}, {WEFT_FORMAT_BITMASK, 10, 256, 256, 8, 32},
-    {WEFT_FORMAT_DENSE, 100, 1024, 1024, 64, 32},
+    {WEFT_FORMAT_DENSE, 100, 1024, 1024, 64, 32},     {WEFT_FORMAT_BITMASK, 50, 1024, 1024, 64, 20},
 };
 
 START_TEST(short_runs_keep_the_bus_full) {
@@ -97,11 +97,11 @@ static const struct {
 } paces[] = {
     {{WEFT_FORMAT_BITMASK, 5, 512, 512, 8, 20}, 16},
     {{WEFT_FORMAT_BITMASK, 5, 512, 512, 16, 20}, 8},
-    {{WEFT_FORMAT_BITMASK, 5, 512, 512, 64, 20}, 8},
+    {{WEFT_FORMAT_BITMASK, 5, 512, 512, 64, 20}, 4},
     {{WEFT_FORMAT_BITMASK, 100, 512, 512, 16, 20}, 16},
     {{WEFT_FORMAT_CSR, 0, 512, 512, 16, 20}, 1},
     {{WEFT_FORMAT_RLE, 0, 1024, 1024, 16, 20}, 2},
-    {{WEFT_FORMAT_TWO_OF_FOUR, 100, 512, 512, 64, 20}, 8},
+    {{WEFT_FORMAT_TWO_OF_FOUR, 100, 512, 512, 64, 20}, 4},
 };
 
 // A run may take one more cycle to begin, but only if the decoder was idle.
