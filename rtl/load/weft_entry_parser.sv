@@ -46,9 +46,9 @@ module weft_entry_parser
     logic [PlaceBits-LaneBits-1:0] line;
     logic [Seen-1:0] in_line;
     coordinate_t base, coordinate;
-    logic seen, is_old, done;
+    logic seen, has_landed, is_old, done;
     places = '{default: '0};
-    {line, in_line, base, coordinate, seen, is_old, done} = '0;
+    {line, in_line, base, coordinate, seen, has_landed, is_old, done} = '0;
     piece_o = '0;
     stored_o = '0;
     cursor_o = cursor_i;
@@ -74,8 +74,9 @@ module weft_entry_parser
       done = 1'b1;
       for (int group = 0; group < Groups; group++) begin
         seen = seen && bytes_i >= span_t'(GroupBytes * (group + 1));
-        piece_o.waits =
-            piece_o.waits || (seen && done && landed_i < span_t'(GroupBytes * (group + 1)));
+        has_landed = landed_i >= span_t'(GroupBytes * (group + 1));
+        piece_o.waits = piece_o.waits || (seen && done && !has_landed);
+        seen = seen && has_landed;
         for (int entry = Entries * group; entry < Entries * (group + 1); entry++) begin
           is_old = group == 0 && 3'(entry) < cursor_i.done[2:0];
           in_line[entry] = seen && !is_old && places[entry][PlaceBits-1:LaneBits] == line;
@@ -118,7 +119,8 @@ module weft_entry_parser
     if (active_i) begin
       piece_o.lanes = span_t'(LineBytes);
       for (int entry = 0; entry < Seen; entry++) begin
-        stored_o = stored_o | LineBytes'(in_line[entry]) << places[entry][LaneBits-1:0];
+        // The place of any other may be X.
+        stored_o = stored_o | (in_line[entry] ? LineBytes'(1) << places[entry][LaneBits-1:0] : '0);
       end
     end
   end
