@@ -29,7 +29,7 @@ END_TEST
 START_TEST(short_sums_run_at_the_speed_of_the_bus) {
     const char *layer = "a: {shape: [256, 1]}, b: {shape: [1, 128]}, requant: {scale: 0.01}";
     ck_assert_int_eq(counter_of(layer, "", "busy_cycles.packer"), 2048);
-    ck_assert_int_le(counter_of(layer, "", "cycles"), 2048 * 3 / 2);
+    ck_assert_int_le(counter_of(layer, "", "cycles"), 2048 * 5 / 4);
 }
 END_TEST
 
