@@ -7,6 +7,8 @@
 
 enum {
     WEFT_DESCRIPTOR_VERSION = 2, // What the register `version` reads
+    WEFT_DESCRIPTOR_BYTES = 256, // From one descriptor of a list to the next
+    WEFT_BASE_ALIGNMENT = 1024, // A list's two bases are multiples of this, so they move no burst's bounds
     WEFT_WINDOW = 32, // The coordinates of a slot of a buffer, and of a slice; the default `IntersectWindow`
     WEFT_WINDOW_DEPTH = 8, // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
     WEFT_MIN_WINDOW = 4, // The least `IntersectWindow`
@@ -127,6 +129,7 @@ typedef enum {
     WEFT_OUTCOME_BAD_DESCRIPTOR,
     WEFT_OUTCOME_BUS_ERROR,
     WEFT_OUTCOME_BAD_DATA,
+    WEFT_OUTCOME_ABORTED,
     WEFT_OUTCOME_COUNT,
 } weft_outcome;
 
@@ -134,7 +137,8 @@ typedef enum {
     X("ok") \
     X("bad_descriptor") \
     X("bus_error") \
-    X("bad_data")
+    X("bad_data") \
+    X("aborted")
 
 typedef enum {
     WEFT_PE_STATE_USEFUL,
@@ -213,6 +217,16 @@ enum {
     WEFT_REG_STATUS = 0x00c,
     WEFT_REG_INTERRUPT_ENABLE = 0x010,
     WEFT_REG_VERSION = 0x014,
+    WEFT_REG_BUFFER_BYTES = 0x018,
+    WEFT_REG_BUS_BYTES = 0x01c,
+    WEFT_REG_ENGINE_SIZES = 0x020,
+    WEFT_REG_ABORT = 0x024,
+    WEFT_REG_POSITION = 0x028,
+    WEFT_REG_START_LIST = 0x02c,
+    WEFT_REG_LIST_ADDRESS = 0x030,
+    WEFT_REG_LIST_LENGTH = 0x034,
+    WEFT_REG_CONSTANT_BASE = 0x038,
+    WEFT_REG_ARENA_BASE = 0x03c,
     WEFT_REG_COUNTERS = 0x800, // 8 bytes each
 };
 
@@ -220,7 +234,7 @@ enum {
     WEFT_IDENTITY = 0x57454654,
     WEFT_STATUS_BUSY = 0x1,
     WEFT_STATUS_DONE = 0x2,
-    WEFT_STATUS_OUTCOME_MASK = 0x30,
+    WEFT_STATUS_OUTCOME_MASK = 0x70,
     WEFT_STATUS_OUTCOME_SHIFT = 0x4,
 };
 

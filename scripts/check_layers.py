@@ -20,7 +20,7 @@ LAYERS = (
     {"network"},
     {"workload"},
     {"tensor_io"},
-    {"base"},
+    {"base", "firmware"},
 )
 DEPTHS = {folder: depth for depth, row in enumerate(LAYERS) for folder in row}
 
@@ -33,6 +33,7 @@ PUBLIC = (
     "golden/kernels/attention.h",  # these three have the layers' types
     "golden/kernels/conv.h",
     "golden/kernels/softmax.h",
+    "golden/kernels/host_softmax.h",  # a program holds its constants
     "golden/registers.h",
     "golden/status.h",
 )

@@ -6,6 +6,8 @@
 
 enum {
     WEFT_CLEARING_CYCLES = 3, // The core's clock runs on for these after a job, a reset or a write to a register
+    WEFT_DESCRIPTOR_TAKE_CYCLES = 1, // A list: from the take of a descriptor until the registers hold it
+    WEFT_JOB_GAP_CYCLES = 4, // A list: from that take to the job's first cycle
     WEFT_RAM_QUEUE_CYCLES = 2, // A queue in a RAM: from an item's entry to its head
     WEFT_GEOMETRY_CYCLES = 39, // The block walker: from one block of a conv to the next
     WEFT_ATTENTION_STEP_CYCLES = 4, // The attention walker: from one step to the next

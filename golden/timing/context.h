@@ -15,14 +15,27 @@ typedef struct {
     const weft_event_sink *events; // NULL unless they are wanted; only events need values
     weft_counters *counters;
     weft_signatures *signatures; // NULL unless they are wanted
+    // In a list: the list's cycle that is the job's cycle 0, and the descriptor that is read in it.
+    int64_t origin;
+    int64_t next_position; // 0 for none
 } weft_context;
 
 static inline void weft_count(const weft_context *job, weft_counter counter, int64_t amount) {
     job->counters->value[counter] += (uint64_t)amount;
 }
 
+// The first and the last of the job's cycles whose events are wanted. They need `events`.
+static inline int64_t weft_first_told(const weft_context *job) {
+    return weft_greatest(job->events->first_cycle, 0) - job->origin;
+}
+
+static inline int64_t weft_last_told(const weft_context *job) {
+    return job->events->last_cycle - job->origin;
+}
+
 static inline void weft_tell_about(const weft_context *job, weft_event event) {
     const weft_event_sink *sink = job->events;
+    event.cycle += job->origin;
     if (sink && event.cycle >= sink->first_cycle && event.cycle <= sink->last_cycle) {
         sink->emit(sink->context, &event);
     }
@@ -43,8 +56,15 @@ static inline void weft_tell_as(const weft_context *job, weft_event event, weft_
     weft_tell_about(job, event);
 }
 
+// What edges add to a signature. Bit i of `edges` is one in the job's cycle `first` + i.
+static inline uint64_t weft_sign(const weft_context *job, int64_t first, uint32_t edges) {
+    return weft_sign_edges(job->origin + first, edges);
+}
+
 // Counts the clocks that run for all of a job or none: the PEs' in `dense`, and those outside them.
 void weft_count_steady_clocks(const weft_context *job, int64_t cycles);
+// Adds their edges from cycle `first` up to cycle 0, in which a list makes the job ready.
+void weft_count_gap_clocks(const weft_context *job, int64_t first);
 
 // Tells a value unless it is 0. `index` is its place in the target's tensor. Needs `events`.
 void weft_tell_value(const weft_context *job, weft_event event, weft_target target, int64_t index);

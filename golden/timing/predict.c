@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "golden/engine/engine.h"
+#include "golden/timing/list.h"
 #include "golden/timing/load/loader.h"
 #include "golden/timing/operator.h"
 #include "golden/timing/store/storer.h"
@@ -207,7 +208,7 @@ static weft_status run_job(machine *m) {
     }
 }
 
-static weft_status predict(weft_context job, weft_memory_timing memory) {
+weft_status weft_predict_job(weft_context job, weft_memory_timing memory) {
     const weft_array array = job.array = weft_with_defaults(job.array);
     if (!weft_descriptor_matches(job.descriptor, job.problem, array) || memory.latency < 1 ||
         memory.bandwidth < 1 || memory.bandwidth > (int64_t)array.bus_bytes * WEFT_BANDWIDTH_UNIT) {
@@ -220,6 +221,9 @@ static weft_status predict(weft_context job, weft_memory_timing memory) {
     *job.counters = (weft_counters){0};
     m->job = job;
     m->memory = (weft_memory_state){.timing = memory, .bus_bytes = array.bus_bytes};
+    if (job.next_position > 0) {
+        weft_read_descriptor(&job, &m->memory, job.next_position);
+    }
     weft_status status = open_machine(m);
     if (status == WEFT_OK) {
         status = run_job(m);
@@ -231,12 +235,14 @@ static weft_status predict(weft_context job, weft_memory_timing memory) {
 weft_status weft_predict(weft_problem problem, const weft_descriptor *descriptor, weft_array array,
                          weft_memory_timing memory, const weft_event_sink *events,
                          weft_counters *counters) {
-    return predict((weft_context){problem, descriptor, array, events, counters, NULL}, memory);
+    return weft_predict_job(
+        (weft_context){problem, descriptor, array, events, counters, NULL, 0, 0}, memory);
 }
 
 weft_status weft_predict_signed(weft_problem problem, const weft_descriptor *descriptor,
                                 weft_array array, weft_memory_timing memory,
                                 weft_counters *counters, weft_signatures *signatures) {
     *signatures = (weft_signatures){0};
-    return predict((weft_context){problem, descriptor, array, NULL, counters, signatures}, memory);
+    return weft_predict_job(
+        (weft_context){problem, descriptor, array, NULL, counters, signatures, 0, 0}, memory);
 }

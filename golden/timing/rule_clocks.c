@@ -24,46 +24,65 @@ bool weft_gate_runs_between_jobs(weft_gate gate, weft_history past) {
     return causes >> 1 & weft_low_ones(gates[gate].in_core ? WEFT_CLEARING_CYCLES : 1);
 }
 
-static uint64_t sign_every_cycle(int64_t cycles) {
+static uint64_t sign_every_cycle(const weft_context *job, int64_t first, int64_t end) {
     uint64_t signature = 0;
-    for (int64_t first = 0; first < cycles; first += WEFT_SIGNED_CYCLES) {
-        signature += weft_sign_edges(first, (uint32_t)weft_low_ones(cycles - first));
+    for (; job->signatures && first < end; first += WEFT_SIGNED_CYCLES) {
+        signature += weft_sign(job, first, (uint32_t)weft_low_ones(end - first));
     }
     return signature;
 }
 
-static void tell_every_cycle(const weft_context *job, weft_gate gate, int64_t cycles) {
-    for (int64_t cycle = weft_greatest(job->events->first_cycle, 0);
-         cycle < cycles && cycle <= job->events->last_cycle; cycle++) {
-        weft_tell(job, cycle, WEFT_EVENT_GATE_EDGE, gate, 0, 0);
+static bool is_built(const weft_context *job, weft_gate gate) {
+    const weft_op op = gates[gate].op;
+    return op == WEFT_OP_COUNT || weft_limits_of(job->array.dataflow)->runs[op];
+}
+
+// An edge in each cycle from `first` up to `end`. `index` is the gate's among those of the build.
+static void run_gate(const weft_context *job, weft_gate gate, int index, int64_t first,
+                     int64_t end) {
+    job->counters->gates[index].edges += (uint64_t)(end - first);
+    if (job->signatures) {
+        job->signatures->gates[index] += sign_every_cycle(job, first, end);
+    }
+    if (job->events) {
+        for (int64_t cycle = weft_greatest(weft_first_told(job), first);
+             cycle < end && cycle <= weft_last_told(job); cycle++) {
+            weft_tell(job, cycle, WEFT_EVENT_GATE_EDGE, gate, 0, 0);
+        }
     }
 }
 
 void weft_count_steady_clocks(const weft_context *job, int64_t cycles) {
     weft_counters *counters = job->counters;
-    const uint64_t signature = job->signatures ? sign_every_cycle(cycles) : 0;
-    const int pes = job->array.rows * job->array.columns;
-    for (int pe = 0; job->descriptor->mode == WEFT_MODE_DENSE && pe < pes; pe++) {
-        counters->clock_edges[pe] = (uint64_t)cycles;
-        if (job->signatures) {
-            job->signatures->pes[pe] = signature;
+    if (job->descriptor->mode == WEFT_MODE_DENSE) {
+        const uint64_t signature = sign_every_cycle(job, 0, cycles);
+        for (int pe = 0; pe < job->array.rows * job->array.columns; pe++) {
+            counters->clock_edges[pe] = (uint64_t)cycles;
+            if (job->signatures) {
+                job->signatures->pes[pe] = signature;
+            }
         }
     }
     for (weft_gate gate = 0; gate < WEFT_GATE_COUNT; gate++) {
-        const weft_op op = gates[gate].op;
-        if (op != WEFT_OP_COUNT && !weft_limits_of(job->array.dataflow)->runs[op]) {
+        if (!is_built(job, gate)) {
             continue;
         }
-        const int index = counters->gate_count++;
+        const weft_op op = gates[gate].op;
+        const int index = (int)counters->gate_count++;
         snprintf(counters->gates[index].name, sizeof counters->gates->name, "%s", gates[gate].name);
         if (op == WEFT_OP_COUNT ? gates[gate].in_core : job->descriptor->op == op) {
-            counters->gates[index].edges = (uint64_t)cycles;
-            if (job->signatures) {
-                job->signatures->gates[index] = signature;
-            }
-            if (job->events) {
-                tell_every_cycle(job, gate, cycles);
-            }
+            run_gate(job, gate, index, 0, cycles);
+        }
+    }
+}
+
+void weft_count_gap_clocks(const weft_context *job, int64_t first) {
+    int index = 0;
+    for (weft_gate gate = 0; gate < WEFT_GATE_COUNT; gate++) {
+        if (is_built(job, gate)) {
+            const bool in_core = gates[gate].in_core;
+            run_gate(job, gate, index++, in_core ? first : -WEFT_JOB_GAP_CYCLES,
+                     in_core ? 0 : 1 - WEFT_JOB_GAP_CYCLES);
         }
     }
 }

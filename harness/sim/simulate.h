@@ -1,4 +1,5 @@
-// Runs one job on the Verilated RTL, as a host would: through AXI4-Lite and memory alone.
+// Runs a job or a program on the Verilated RTL, as a host would: through the firmware's driver and
+// memory alone. Where this speaks of a job, a program's whole list is meant too.
 #ifndef WEFT_SIM_SIMULATE_H
 #define WEFT_SIM_SIMULATE_H
 
@@ -6,6 +7,7 @@
 #include <stdio.h>
 
 #include "harness/driver/job.h"
+#include "harness/firmware/program_format.h"
 #include "harness/workload/options.h"
 
 typedef struct weft_model weft_model;
@@ -38,6 +40,9 @@ typedef struct {
     // fail, and it must end with the outcome that its faults call for.
     bool has_earlier_job, earlier_job_is_bad;
     weft_descriptor earlier_job;
+    // For a program the earlier job is its own list, in which a bad `earlier_job` takes this place.
+    int64_t bad_position;
+    int64_t abort_cycle; // the host aborts the earlier job in this cycle, unless it is 0
     // While it runs, these bytes read as `word` over and over, and it must end with `bad_data`.
     struct {
         uint32_t address, bytes, word;
@@ -54,6 +59,7 @@ typedef struct {
     int64_t wave_first, wave_last;
     const char *wave_scope;    // as for --wave-scope; NULL for the whole design
     weft_problem wave_problem; // the job's, to add the golden model's expectations; or `{0}`
+    weft_job_list wave_list;   // the same for a program
     // Gets a traced model's own VCD text, as far as the window and the scope go; may be NULL. An
     // error on it ends the run.
     FILE *vcd_stream;
@@ -83,6 +89,7 @@ typedef struct {
 typedef struct {
     weft_run_end end;
     weft_outcome outcome;
+    int64_t position;  // of the job in a program's list at which the run ended, or its length
     int64_t cycle;     // of the end; cycle 0 is the first in which the accelerator is busy
     char message[512]; // why, unless the job ended with WEFT_OUTCOME_OK
     weft_counters counters;
@@ -103,5 +110,24 @@ typedef struct {
 // first start to the last done, and its `cycle` signal restarts with each.
 bool weft_simulate(weft_model *model, weft_job *job, const weft_run_settings *settings,
                    weft_run_result *result, weft_error *error);
+
+typedef struct {
+    const weft_program_header *file;
+    // Those of the list. Their regions have the program's addresses, and need no `data`.
+    const weft_job *jobs;
+    const int8_t *const *inputs; // one for each of the file's
+    int8_t *const *outputs;      // likewise; they get what the driver gives, after any softmax
+    // Called in the last run for each job that ends well, with the arena as the job left it and
+    // the counters up to its last cycle. May be NULL.
+    void (*job_ended)(void *context, int64_t position, const uint8_t *arena,
+                      const weft_counters *so_far);
+    void *context;
+} weft_program_run;
+
+// The same for a program, whose place in memory follows from the seed. Events and damaged bytes
+// have the program's addresses. A file that the driver refuses is bad input.
+bool weft_simulate_program(weft_model *model, const weft_program_run *program,
+                           const weft_run_settings *settings, weft_run_result *result,
+                           weft_error *error);
 
 #endif

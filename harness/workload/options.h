@@ -41,6 +41,7 @@ typedef enum {
     WEFT_DISTURBANCE_OTHER_JOB,
     WEFT_DISTURBANCE_BAD_DATA,
     WEFT_DISTURBANCE_MEDDLING,
+    WEFT_DISTURBANCE_ABORT,
 } weft_disturbance;
 
 enum { WEFT_MAX_STALL_PERCENT = 95 }; // of `back_pressure`

@@ -112,7 +112,7 @@ module weft_registers
       case (read_offset_q)
         RegIdentity: read_data_q <= 32'h5745_4654;
         RegArray: read_data_q <= {8'd0, Build.dataflow, 8'(Build.columns), 8'(Build.rows)};
-        RegStatus: read_data_q <= {26'd0, outcome_q, 2'd0, done_q, busy_o};
+        RegStatus: read_data_q <= {25'd0, outcome_q, 2'd0, done_q, busy_o};
         RegInterruptEnable: read_data_q <= 32'(interrupt_enable_q);
         RegVersion: read_data_q <= DescriptorVersion;
         default:

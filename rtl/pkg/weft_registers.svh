@@ -1,6 +1,8 @@
 // Generated from rtl/registers.toml by `make registers`. Do not edit.
 
 localparam int DescriptorVersion = 2;  // What the register `version` reads
+localparam int DescriptorBytes = 256;  // From one descriptor of a list to the next
+localparam int BaseAlignment = 1024;  // A list's two bases are multiples of this, so they move no burst's bounds
 localparam int Window = 32;  // The coordinates of a slot of a buffer, and of a slice; the default `IntersectWindow`
 localparam int WindowDepth = 8;  // The default `IntersectDepth`: windows that a PE may run ahead of the slowest
 localparam int MinWindow = 4;  // The least `IntersectWindow`
@@ -42,6 +44,8 @@ localparam int PatchChannels = 8;  // `cartesian`: channels in a patch
 localparam int StepDepth = 8;  // `cartesian`: steps that may be issued and not finished
 
 localparam int ClearingCycles = 3;  // The core's clock runs on for these after a job, a reset or a write to a register
+localparam int DescriptorTakeCycles = 1;  // A list: from the take of a descriptor until the registers hold it
+localparam int JobGapCycles = 4;  // A list: from that take to the job's first cycle
 localparam int RamQueueCycles = 2;  // A queue in a RAM: from an item's entry to its head
 localparam int GeometryCycles = 39;  // The block walker: from one block of a conv to the next
 localparam int AttentionStepCycles = 4;  // The attention walker: from one step to the next
@@ -126,12 +130,13 @@ typedef enum logic [0:0] {
   SplitUniform
 } split_e;
 
-localparam int OutcomeCount = 4;
-typedef enum logic [1:0] {
+localparam int OutcomeCount = 5;
+typedef enum logic [2:0] {
   OutcomeOk,
   OutcomeBadDescriptor,
   OutcomeBusError,
-  OutcomeBadData
+  OutcomeBadData,
+  OutcomeAborted
 } outcome_e;
 
 localparam int PeStateCount = 9;
@@ -153,6 +158,16 @@ localparam logic [11:0] RegStart = 12'h008;
 localparam logic [11:0] RegStatus = 12'h00c;
 localparam logic [11:0] RegInterruptEnable = 12'h010;
 localparam logic [11:0] RegVersion = 12'h014;
+localparam logic [11:0] RegBufferBytes = 12'h018;
+localparam logic [11:0] RegBusBytes = 12'h01c;
+localparam logic [11:0] RegEngineSizes = 12'h020;
+localparam logic [11:0] RegAbort = 12'h024;
+localparam logic [11:0] RegPosition = 12'h028;
+localparam logic [11:0] RegStartList = 12'h02c;
+localparam logic [11:0] RegListAddress = 12'h030;
+localparam logic [11:0] RegListLength = 12'h034;
+localparam logic [11:0] RegConstantBase = 12'h038;
+localparam logic [11:0] RegArenaBase = 12'h03c;
 
 localparam logic [11:0] DescriptorBase = 12'h100;
 localparam logic [11:0] CounterBase = 12'h800;

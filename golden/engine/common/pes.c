@@ -12,9 +12,9 @@ void weft_tell_state(const weft_context *job, weft_event event, weft_pe_state st
 
 void weft_tell_idle(const weft_context *job, int pe, weft_pe_state state, int64_t first,
                     int64_t end) {
-    weft_event event = {weft_greatest(first, job->events->first_cycle), .place = pe, .input = -1,
+    weft_event event = {weft_greatest(first, weft_first_told(job)), .place = pe, .input = -1,
                         .weight = -1, .output = -1};
-    for (; event.cycle < end && event.cycle <= job->events->last_cycle; event.cycle++) {
+    for (; event.cycle < end && event.cycle <= weft_last_told(job); event.cycle++) {
         weft_tell_state(job, event, state, 0);
     }
 }

@@ -24,7 +24,7 @@ static inline bool weft_signs_edges(const weft_context *job) {
 
 // Bit i of `edges` is an edge of the PE's clock in cycle `first` + i.
 static inline void weft_sign_pe(const weft_context *job, int pe, int64_t first, uint32_t edges) {
-    job->signatures->pes[pe] += weft_sign_edges(first, edges);
+    job->signatures->pes[pe] += weft_sign(job, first, edges);
 }
 
 // Only for events: the state of the event's PE, and the clock edge that goes with it. The edge of a

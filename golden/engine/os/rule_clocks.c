@@ -16,18 +16,20 @@ static inline uint32_t pack_steps(uint32_t useful, uint32_t stepped) {
 
 static inline void delay_edge(const weft_context *job, int pe, int64_t cycle, int64_t wait) {
     if (wait > 0) {
-        job->signatures->pes[pe] += weft_sign_edges(cycle + wait, 1) - weft_sign_edges(cycle, 1);
+        job->signatures->pes[pe] += weft_sign(job, cycle + wait, 1) - weft_sign(job, cycle, 1);
     }
 }
 
 // Up to a slice's steps of each PE, after the first `done`. It compiles to vector instructions.
 static inline __attribute__((always_inline)) void sign_runs(uint64_t *restrict signatures, int pes,
                                                             const int64_t *starts,
-                                                            const int32_t *steps, int32_t done) {
+                                                            const int32_t *steps, int32_t done,
+                                                            int64_t origin) {
     for (int pe = 0; pe < pes; pe++) {
         const int32_t left = steps[pe] - done;
         const uint32_t edges = left <= 0 ? 0 : left >= WEFT_SLICE ? UINT32_MAX : (1U << left) - 1;
-        signatures[pe] += weft_sign_edges(starts[pe] + done + WEFT_OS_SELECT_CYCLES, edges);
+        signatures[pe] +=
+            weft_sign_edges(origin + starts[pe] + done + WEFT_OS_SELECT_CYCLES, edges);
     }
 }
 
@@ -72,7 +74,8 @@ WEFT_CPU_DISPATCH void weft_os_sign_window(const weft_os *os, int64_t first, int
         return;
     }
     for (int64_t index = 0; index <= last - first; index++) {
-        sign_runs(job->signatures->pes, pes, starts, steps, (int32_t)index * WEFT_SLICE);
+        sign_runs(job->signatures->pes, pes, starts, steps, (int32_t)index * WEFT_SLICE,
+                  job->origin);
     }
     for (int pe = 0; weft_os_fetch(os, last)->closes && pe < pes; pe++) {
         const int64_t end = starts[pe] + steps[pe];

@@ -41,7 +41,7 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
                          : views[row].cover & views[reader].cover;
     const int64_t steps = weft_count_ones(lanes);
     // Outside the sink's cycles only the sum matters.
-    if (done + SUM_CYCLES < job->events->first_cycle || start > job->events->last_cycle) {
+    if (done + SUM_CYCLES < weft_first_told(job) || start > weft_last_told(job)) {
         uint32_t sum = os->values->sums[pe];
         for (; lanes != 0; lanes &= lanes - 1) {
             const int lane = weft_lowest_one(lanes);
