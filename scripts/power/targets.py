@@ -8,6 +8,7 @@ from power.measure import Measurement, idle_after, measure, sampled
 from power.study import MOST_CYCLES
 from synth.area import TOTAL, sizes_by_unit
 from synth.builds import WORKLOADS, Build
+from synth.modules import module_lines, path_lines
 from synth.netlist import Netlist
 from synth.options import Flow, exit_with, shared_options
 from synth.replay import Bench
@@ -43,6 +44,8 @@ def main() -> int:
     netlist, timing = flow.timed_netlist(flow.source(build))
     size = sizes_by_unit(netlist, flow.macros)[TOTAL]
     longest = flow.paths(netlist, timing, flow.out / build.name)[0]
+    listing = [*module_lines(netlist, flow.macros), *path_lines(netlist, timing, flow.mac_delay)]
+    write_lines(flow.out / build.name / "modules.txt", listing)
     own = in_modes(flow, build, netlist, ["skip", "gate"], arguments.cycles)
     twin = replace(build, dataflow=TWIN)
     other = in_modes(flow, twin, flow.netlist(twin), ["gate", "dense"], arguments.cycles)

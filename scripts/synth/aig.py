@@ -11,6 +11,11 @@ class Aig:
         self.fanins: list[tuple[int, int]] = [(FALSE, FALSE)] * (1 + inputs)
         self.known: dict[tuple[int, int], int] = {}
 
+    def new_input(self) -> int:
+        """A node that `cone` must be given as an input."""
+        self.fanins.append((FALSE, FALSE))
+        return len(self.fanins) - 1
+
     def both(self, a: int, b: int) -> int:
         pair = high, low = (a, b) if a > b else (b, a)
         if low == FALSE or high == low ^ 1:

@@ -1,8 +1,8 @@
 """The functions of a library's logic cells, and the smallest cell for each."""
 
 from collections.abc import Iterator
-from functools import reduce
-from itertools import permutations
+from functools import cached_property, reduce
+from itertools import permutations, product
 from operator import and_, or_, xor
 from typing import Any
 
@@ -14,6 +14,7 @@ from synth.library import Kind, Library, output_pin, text_of
 from synth.tables import look_up, nominal_load
 
 Truth = NDArray[np.bool_]  # an axis for each input
+Choice = tuple[int, tuple[int, ...]]  # a cell, and for each of its pins the input that it takes
 
 OPERATORS = {"And": and_, "Or": or_, "Xor": xor}
 BUFFER, INVERTER = np.array([False, True]), np.array([True, False])
@@ -42,7 +43,7 @@ class Gates:
     def __init__(self, library: Library) -> None:
         self.library, self.areas = library, library.each("area")
         self.truths = {index: truth_of(library.kinds[index]) for index in library.logic.values()}
-        self.by_truth: dict[bytes, tuple[int, tuple[int, ...]]] = {}
+        self.by_truth: dict[bytes, Choice] = {}
         for index, truth in self.truths.items():  # smallest first
             for order in permutations(range(truth.ndim)):
                 self.by_truth.setdefault(
@@ -52,9 +53,24 @@ class Gates:
         a, b, c, d = np.indices([2] * 4).astype(np.bool_)
         self.and_or_invert = self.smallest(~(a & b | c & d))
 
-    def smallest(self, truth: Truth) -> tuple[int, tuple[int, ...]] | None:
-        """A cell with that function, and for each of its pins the input that it takes."""
+    def smallest(self, truth: Truth) -> Choice | None:
         return self.by_truth.get(truth.tobytes())
+
+    @cached_property
+    def shortcuts(self) -> dict[tuple[int, int], Choice]:
+        """For an XOR and a simpler cell of its inputs: a smaller cell of those and that one."""
+        pairs = {index: truth for index, truth in self.truths.items() if truth.ndim == 2}
+        xors = {index for index, truth in pairs.items() if truth.sum() == 2}
+        a, b = np.indices([2, 2])
+        found: dict[tuple[int, int], Choice] = {}
+        for key, cell in self.by_truth.items():  # smallest first
+            if len(cell[1]) == 3:
+                truth = np.frombuffer(key, np.bool_).reshape(2, 2, 2)
+                for wanted, given in product(xors, pairs.keys() - xors):
+                    fits = np.array_equal(truth[a, b, 1 * pairs[given]], pairs[wanted])
+                    if fits and self.areas[cell[0]] < self.areas[wanted]:
+                        found.setdefault((wanted, given), cell)
+        return found
 
     def genlib_lines(self) -> Iterator[str]:
         """For ABC: one cell for each function, with its delay under a typical load."""

@@ -11,11 +11,11 @@ from synth.aig import read_aiger
 from synth.arithmetic import BUILDERS, Carries
 from synth.cache import Cache
 from synth.elaborate import Source, stub
+from synth.enables import LEAST_GATED_BITS, gate_enables
 from synth.tools import DesignFault, SynthesisError
 
 TECHMAPS = Path(__file__).parent / "techmaps"
 REQUIREMENTS = yosys.ROOT / "scripts/requirements-yosys.txt"
-LEAST_GATED_BITS = 3  # fewer keep their multiplexers
 
 STORAGE = "t:$_DFF_P_ t:$*dff* t:$*latch*"
 OPTIMISE = "opt -nodffe -nosdff -fine -mux_undef -undriven"
@@ -104,8 +104,8 @@ def split(widths: dict[str, int], nets: list[int]) -> Iterator[tuple[str, list[i
         first += width
 
 
-def with_arithmetic(graph: Graph, rtlil: str, carries: Carries) -> Graph:
-    """Builds the cells that `rtlil` lists, whose pins are ports of the graph so far."""
+def completed(graph: Graph, rtlil: str, carries: Carries) -> Graph:
+    """Builds the cells that `rtlil` lists, whose pins are ports so far, and more clock gates."""
     aig, literals = read_aiger(graph.aiger)
     inputs = dict(split(graph.inputs, list(range(1, aig.inputs + 1))))
     outputs = dict(split(graph.outputs, literals))
@@ -121,6 +121,7 @@ def with_arithmetic(graph: Graph, rtlil: str, carries: Carries) -> Graph:
         }
         for pin, word in BUILDERS[kind](aig, given, pins[cell], carries).items():
             joins.update(zip(inputs.pop(f"{cell}@{pin}", []), word, strict=False))
+    gate_enables(aig, inputs, outputs)
     nodes, roots = ([bit for word in way.values() for bit in word] for way in (inputs, outputs))
     aig, literals = aig.cone(roots, nodes, joins)
     widths = ({port: len(word) for port, word in way.items()} for way in (inputs, outputs))
@@ -157,6 +158,6 @@ def lower(source: Source, cache: Cache, carries: Carries | None) -> Graph:
     )
     graph = Graph(inputs, outputs, aiger)
     try:
-        return with_arithmetic(graph, arithmetic.decode(), carries) if carries else graph
+        return completed(graph, arithmetic.decode(), carries) if carries else graph
     except ValueError as error:
         raise DesignFault(f"{source.name} {error}") from error

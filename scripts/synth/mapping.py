@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -36,13 +37,14 @@ class Effort:
     carries: Carries | None  # with none, Yosys builds the arithmetic, and ABC buffers and sizes
     scripts: tuple[str, ...]
     goal: str = "area"
+    shortens_xors: bool = False
 
 
-SMALL, QUICK = "&nf -R 10000; &put", "&nf; &put"
-FOR_DELAY = "&get -n; &b; &sopb -C 4; &st"
+FOR_AREA = ("&get -n; &nf -R 10000; &put", "dch; amap -m -F 20 -C 2000")
+FOR_DELAY, QUICK = "&get -n; &b; &sopb -C 4; &st", "&nf; &put"
 EFFORTS = [  # from the smallest to the fastest
-    Effort(Carries.RIPPLE, (f"&get -n; {SMALL}", f"dc2; &get -n; {SMALL}")),
-    Effort(Carries.BRENT_KUNG, (f"&get -n; {SMALL}", f"dc2 -l; &get -n; {SMALL}")),
+    Effort(Carries.RIPPLE, FOR_AREA, shortens_xors=True),
+    Effort(Carries.BRENT_KUNG, FOR_AREA, shortens_xors=True),
     Effort(Carries.SKLANSKY, (f"dc2 -b -l; &get -n; {QUICK}",)),
     Effort(
         Carries.SKLANSKY, (f"{FOR_DELAY}; {QUICK}", f"dc2 -b -l; &get -n; &dch; {QUICK}"), "delay"
@@ -99,6 +101,18 @@ class Builder:
         kind, order = self.gates.and_or_invert
         inputs = [high, select, low, self.add(self.gates.inverter, select)]
         return self.add(kind, *[inputs[place] for place in order])
+
+    def shorten_xors(self) -> None:
+        """An adder's XOR can use its carry's NAND, which ABC does not see."""
+        pairs = defaultdict(list)
+        for node, (kind, fanins) in enumerate(zip(self.kinds, self.fanins, strict=True)):
+            if len(self.library.kinds[kind].pins) == 2:
+                pairs[frozenset(fanins[:2])].append(node)
+        for nodes in pairs.values():
+            for node, other in permutations(nodes, 2):
+                if cell := self.gates.shortcuts.get((self.kinds[node], self.kinds[other])):
+                    inputs = [*self.fanins[other][:2], other]
+                    self.become(node, cell[0], *[inputs[place] for place in cell[1]])
 
     def add_blif(self, blif: str, inputs: range) -> list[int]:
         """Returns the outputs. ABC writes cells in an order in which each follows its drivers."""
@@ -177,6 +191,8 @@ class Mapper:
             aiger = start + b"".join(b"%d\n" % literal for literal in wanted) + body
             blif = self.run_abc(name, aiger, effort)
             nets.update(zip(wanted, nodes.add_blif(blif, inputs), strict=True))
+            if effort.shortens_xors:
+                nodes.shorten_xors()
         outputs = [nets[literal] for literal in literals]
         return dict([*split(graph.inputs, list(inputs)), *split(graph.outputs, outputs)])
 
@@ -231,6 +247,7 @@ class Mapper:
         """`efforts` has the modules' places in EFFORTS."""
         places = efforts or Counter()
         netlist = self.link(top, {one: EFFORTS[places[one]] for one in distinct_sources(top)})
+        netlist.efforts = dict(places)
         simplify(netlist, self.gates)
         repair_fanout(netlist)
         return netlist

@@ -47,11 +47,11 @@ def module_lines(netlist: Netlist, macros: list[Macro]) -> Iterator[str]:
         made = f" = {tiles.count} of {tiles.macro.depth}x{tiles.macro.width}" if tiles else ""
         shapes[groups[ram.instance]][f"{ram.depth}x{ram.width}{made}"] = None
 
-    def line(name: str, count: object, size: Size, rams: str = "") -> str:
+    def line(name: str, count: object, size: Size, note: str = "") -> str:
         free = size.flip_flops - size.gated_flip_flops
         return (
             f"{name:<32}{count:>6}{size.area / 1e6:>10.3f}{size.flip_flops:>11}{free:>9}"
-            f"{size.ram_bits / 8192:>9.1f}{size.ram_area / 1e6:>9.3f}  {rams}"
+            f"{size.ram_bits / 8192:>9.1f}{size.ram_area / 1e6:>9.3f}  {note}"
         ).rstrip()
 
     yield f"{'unit, module':<29}instances logic mm2 flip-flops  ungated  RAM KiB  RAM mm2"
@@ -60,7 +60,10 @@ def module_lines(netlist: Netlist, macros: list[Macro]) -> Iterator[str]:
         yield line(unit, "", sum((sizes[key] for key in keys), Size()))
         for key in keys:
             rams = ", ".join(shapes[groups[members[key][0]]])
-            yield line(f"  {key[1]}", len(members[key]), sizes[key], rams)
+            sources = [netlist.instances[place].source for place in members[key]]
+            effort = max(netlist.efforts.get(source, 0) for source in sources)
+            note = f"effort {effort + 1}" if effort else rams
+            yield line(f"  {key[1]}", len(sources), sizes[key], note)
     yield line(TOTAL, "", sum(sizes.values(), Size()))
 
 

@@ -63,6 +63,7 @@ class Netlist:
     outputs: Pins
     rams: list[Ram] = field(default_factory=list)
     registers: list[tuple[str, Nets]] = field(default_factory=list)  # a removed bit is 0
+    efforts: dict[Source, int] = field(default_factory=dict)  # of mapping, where not the first
 
     def having(self, *roles: Role) -> NDArray[np.bool_]:
         return np.isin(self.library.roles, roles)[self.kinds]

@@ -169,6 +169,17 @@ module queue (
   always_ff @(posedge clk_i) if (x[7]) words[x[6:5]] <= x[4:0];
 endmodule
 
+// Each column is written in a row of its own choice.
+module ring (
+    input  logic                 clk_i,
+    input  logic [7:0]           x,
+    output logic [1:0][1:0][3:0] words
+);
+  always_ff @(posedge clk_i) begin
+    if (x[7]) for (int i = 0; i < 2; i++) if (x[5+i]) words[x[4]^i[0]][i] <= x[3:0];
+  end
+endmodule
+
 // Constants at an instance's ports, and a long and a short adder.
 module linked (
     input  logic        clk_i,

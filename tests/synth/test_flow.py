@@ -129,16 +129,17 @@ class Flow(unittest.TestCase):
     def test_only_a_module_that_is_too_slow_grows(self) -> None:
         source = elaborate("linked", {}, None, SAMPLES)
 
-        def closed(limit: float) -> tuple[float, float, float]:
+        def closed(limit: float) -> tuple[float, list[int]]:
             netlist, timing = close_timing(self.mapper, source, limit)
-            areas = np.bincount(netlist.owners, netlist.library.each("area")[netlist.kinds])
-            return timing.end_delays.max(), *areas[-2:]
+            return timing.end_delays.max(), [
+                one.outputs["sum"] for one in netlist.efforts if "sum" in one.outputs
+            ]
 
-        delay, long, short = closed(1000)
-        new_delay, new_long, new_short = closed(0.7 * delay)
-        self.assertLess(new_delay, 0.7 * delay)
-        self.assertGreater(new_long, long)
-        self.assertEqual(new_short, short)
+        delay, raised = closed(1000)
+        self.assertEqual(raised, [])
+        new_delay, raised = closed(0.6 * delay)
+        self.assertLess(new_delay, 0.6 * delay)
+        self.assertEqual(raised, [64])
         self.assertGreater(closed(0.01)[0], 0.01)  # it gives up
 
     def test_the_timer_agrees_with_opensta_and_a_cone_with_the_whole(self) -> None:
@@ -196,6 +197,15 @@ class Flow(unittest.TestCase):
             (outputs,) = cycle(simulator, netlist, [{"x": x}])
             self.assertEqual(np.count_nonzero(simulator.read(gates) & 1), running)
         self.assertEqual((len(gates), outputs["words"]), (5, 4 << 15 | 3 << 10 | 2 << 5 | 1))
+
+    def test_a_write_to_a_computed_place_clocks_only_that_place(self) -> None:
+        netlist = self.mapper.netlist(elaborate("ring", {}, None, SAMPLES))
+        simulator = Simulator(netlist)
+        clocks = netlist.fanins[netlist.having(Role.FLIP_FLOP), 0]
+        for x, edges in [(0xE1, 8), (0xF2, 8), (0xA3, 4), (0x94, 0), (0x75, 0)]:
+            (outputs,) = cycle(simulator, netlist, [{"x": x}])
+            self.assertEqual(np.count_nonzero(simulator.read(clocks) & 1), edges)
+        self.assertEqual(outputs["words"], 0x1223)
 
     def test_a_latch_outside_a_clock_gate_fails(self) -> None:
         with self.assertRaisesRegex(DesignFault, "clocked: held is a latch"):
