@@ -64,6 +64,8 @@ static bool read_attention(weft_problem problem, const weft_options *options,
     request->input_format = weft_activation_format(&query, false, options);
     request->weight_format = weft_activation_format(&key, false, options);
     request->value_format = weft_activation_format(&value, true, options);
+    memset(request->is_format_free, weft_is_activation_format_free(options),
+           sizeof request->is_format_free);
     const int64_t *queries = weft_tensor_shape(query.tensor);
     *layout =
         (weft_result){.shape = {3, {queries[0], queries[1], weft_tensor_shape(value.tensor)[2]}},

@@ -25,9 +25,8 @@ typedef struct {
     // with more of it.
     weft_memory_timing memory;
     weft_sparsity input, weight;
-    // For the input and the weights: whether the format may change, and a conv's candidates.
-    bool is_format_free[2];
-    weft_storage_list storages[2];
+    const bool *is_format_free;    // for each target
+    weft_storage_list storages[2]; // a conv's candidates for the input and the weights
 } weft_planning;
 
 void weft_choose_conv_blocks(weft_descriptor *descriptor, const weft_planning *planning);

@@ -138,7 +138,7 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
         .memory = {(int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT, request->memory.latency},
         .input = weft_sparsity_of(density_of(input_of(problem)->tensor)),
         .weight = weft_sparsity_of(density_of(weight_of(problem)->tensor)),
-        .is_format_free = {request->is_format_free[0], request->is_format_free[1]},
+        .is_format_free = request->is_format_free,
     };
     weft_planners[op]->choose_blocks(d, problem, &planning);
 

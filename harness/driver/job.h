@@ -36,9 +36,9 @@ typedef struct {
     weft_memory_timing memory;
     weft_mode mode;
     weft_format input_format, weight_format, value_format;
-    // For the input and the weights: the format above is the smallest, and the planner may take a
-    // faster one. The descriptor has its choice.
-    bool is_format_free[2];
+    // For each operand: the format above is the smallest, and the planner may take a faster one.
+    // The descriptor has its choice.
+    bool is_format_free[WEFT_TARGET_COUNT];
     weft_format output_format; // an int32 result is dense whatever this says
     weft_split split;
     bool has_random_blocking; // in place of the planner's; the tensors' addresses are drawn too

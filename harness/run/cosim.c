@@ -1,6 +1,7 @@
 #include "harness/run/cosim.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "golden/job/result.h"
 #include "harness/base/clock.h"
@@ -138,8 +139,7 @@ static bool predict_dense_mode(const cosim *run, bool with_dense_formats, weft_d
     if (with_dense_formats) {
         request.input_format = request.weight_format = request.value_format =
             request.output_format = WEFT_FORMAT_DENSE;
-        request.is_format_free[WEFT_TARGET_INPUT] = false;
-        request.is_format_free[WEFT_TARGET_WEIGHT] = false;
+        memset(request.is_format_free, false, sizeof request.is_format_free);
     }
     weft_job job = {0};
     weft_counters counters;
@@ -157,7 +157,7 @@ static bool needs_own_baseline(const cosim *run) {
     const weft_job_request *request = &run->settings->request;
     return mode_of(request) == WEFT_MODE_SKIP || run->verdict->input_format != WEFT_FORMAT_DENSE ||
            run->verdict->weight_format != WEFT_FORMAT_DENSE ||
-           request->value_format != WEFT_FORMAT_DENSE ||
+           run->verdict->value_format != WEFT_FORMAT_DENSE ||
            run->verdict->output_format != WEFT_FORMAT_DENSE;
 }
 
@@ -359,6 +359,7 @@ bool weft_cosimulate(weft_problem problem, const weft_result *layout,
         verdict->stored_bytes[region] = run.job.regions[region].bytes;
     verdict->input_format = run.job.descriptor.input_format;
     verdict->weight_format = run.job.descriptor.weight_format;
+    verdict->value_format = run.job.descriptor.value_format;
     verdict->output_format = run.job.descriptor.output_format;
     const weft_job_checks *checks = weft_checks_of(problem);
     verdict->needed_bytes[WEFT_REGION_BIAS] = run.job.regions[WEFT_REGION_BIAS].bytes;

@@ -42,7 +42,7 @@ typedef struct {
     weft_mismatch mismatch;
     int64_t stored_bytes[WEFT_REGION_COUNT];
     int64_t needed_bytes[WEFT_REGION_COUNT]; // those of the tensors read that the result depends on
-    weft_format input_format, weight_format, output_format; // as planned
+    weft_format input_format, weight_format, value_format, output_format; // as planned
     weft_detail useful_macs;
     int64_t unmasked_macs; // all but those of the pairs that attention masks, or of skipped padding
     weft_accuracy accuracy; // of attention

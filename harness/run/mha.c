@@ -130,6 +130,7 @@ static bool run_job(block *b, int job, weft_problem problem, weft_shape shape,
         job < WEFT_MHA_ATTENTION ? job == WEFT_MHA_Q && is_free[WEFT_MHA_INPUT] : is_between_free;
     settings.request.is_format_free[WEFT_TARGET_WEIGHT] =
         job == WEFT_MHA_ATTENTION ? is_between_free : is_free[weights_of(job)];
+    settings.request.is_format_free[WEFT_TARGET_VALUE] = is_between_free;
     char *wave_path = NULL, *export_path = NULL;
     weft_verdict verdict;
     const bool ok = name_for_job(&settings.simulation.wave_path, job, &wave_path, b->error) &&

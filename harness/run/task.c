@@ -17,6 +17,7 @@ static weft_cosim_settings settings_for(const weft_task *task, const weft_run_fl
     settings.request.is_format_free[WEFT_TARGET_INPUT] = loaded->is_format_free[WEFT_OPERAND_INPUT];
     settings.request.is_format_free[WEFT_TARGET_WEIGHT] =
         loaded->is_format_free[WEFT_OPERAND_WEIGHT];
+    settings.request.is_format_free[WEFT_TARGET_VALUE] = loaded->is_format_free[WEFT_OPERAND_VALUE];
     settings.model = model;
     settings.with_golden = flags->with_golden;
     settings.values_only = flags->values_only;
@@ -73,6 +74,7 @@ static bool run_job(const weft_loaded_layer *loaded, const weft_cosim_settings *
     const bool ok = weft_cosimulate(problem, layout, settings, &result->verdict, values, error);
     result->formats[WEFT_OPERAND_INPUT] = result->verdict.input_format;
     result->formats[WEFT_OPERAND_WEIGHT] = result->verdict.weight_format;
+    result->formats[WEFT_OPERAND_VALUE] = result->verdict.value_format;
     const int64_t *bytes = result->verdict.stored_bytes;
     result->operand_bytes[WEFT_OPERAND_INPUT] = bytes[WEFT_REGION_INPUT];
     result->operand_bytes[WEFT_OPERAND_WEIGHT] = bytes[WEFT_REGION_WEIGHT];

@@ -101,6 +101,51 @@ START_TEST(grouped_heads_fetch_their_keys_once_under_any_mask) {
 }
 END_TEST
 
+// No layer takes over `slack` times the cycles with the first options that it takes with the
+// second.
+static void assert_no_slower(const char *options, const char *others, double slack) {
+    static const char run[] = "tests/workloads/attention-planning.yaml --model golden";
+    json_t *own = e2e_run(0, "%s %s", run, options), *other = e2e_run(0, "%s %s", run, others);
+    for (size_t i = 0; i < json_array_size(at(own, "layers")); i++) {
+        const char *name = text_at(json_array_get(at(own, "layers"), i), "name");
+        ck_assert_msg(figure(own, name, "golden.cycles") <=
+                          slack * figure(other, name, "golden.cycles"),
+                      "%s is slower with %s than with %s", name, options, others);
+    }
+    json_decref(own);
+    json_decref(other);
+}
+
+START_TEST(no_named_format_is_much_faster) {
+    static const char *const named[] = {"--format dense", "--format bitmask", "--format csr",
+                                        "--format rle"};
+    assert_no_slower("--format auto", named[_i], 1.05);
+}
+END_TEST
+
+START_TEST(more_bandwidth_never_slows_a_layer) {
+    assert_no_slower("--bandwidth 16", "--bandwidth 12", 1);
+    assert_no_slower("--bandwidth 3", "--bandwidth 2", 1);
+}
+END_TEST
+
+// The bounds are those of the bus, or of the multipliers on the pairs that the mask leaves.
+START_TEST(decoding_and_a_window_run_near_their_bounds) {
+    static const struct {
+        const char *name;
+        double bound;
+    } layers[] = {{"decode-attention", 131136},
+                  {"decode-grouped", 65664},
+                  {"decode-window", 65504},
+                  {"decode-draft", 261952},
+                  {"prefill-window", 245888}};
+    json_t *report =
+        e2e_run(0, "tests/workloads/shapes.yaml --model golden --layer %s", layers[_i].name);
+    ck_assert_double_le(figure(report, layers[_i].name, "golden.cycles"), 1.15 * layers[_i].bound);
+    json_decref(report);
+}
+END_TEST
+
 START_TEST(other_dataflows_refuse_before_any_layer_runs) {
     const e2e_output output = e2e_shell(2, "weft run tests/workloads/suite.yaml --dataflow ws");
     assert_contains(output.err, "attention runs only in the os dataflow, not in ws");
@@ -246,6 +291,9 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, one_pass_is_busy_and_every_sparsity_pays);
     tcase_add_test(tests, a_masked_tile_is_neither_fetched_nor_computed);
     tcase_add_test(tests, grouped_heads_fetch_their_keys_once_under_any_mask);
+    tcase_add_loop_test(tests, no_named_format_is_much_faster, 0, 4);
+    tcase_add_test(tests, more_bandwidth_never_slows_a_layer);
+    tcase_add_loop_test(tests, decoding_and_a_window_run_near_their_bounds, 0, 5);
     tcase_add_test(tests, other_dataflows_refuse_before_any_layer_runs);
     tcase_add_test(tests, a_wrong_result_is_measured);
     tcase_add_test(tests, a_result_past_the_bound_fails);
