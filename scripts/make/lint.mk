@@ -43,10 +43,13 @@ lint-python:
 lint-shell:
 	shellcheck .ci/run $(call files_under,scripts tests,*.sh)
 
+# The states that the analyser explores in each function. Clang's own 225000 takes seven times as long.
+TIDY_STATES ?= 25000
 lint-tidy: $(TIDY_TARGETS)
 $(TIDY_TARGETS): lint-tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(call flags_for,$*) -Iharness -Iharness/block/model -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(call flags_for,$*) -Iharness -Iharness/block/model -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 
 VERILATOR_LINT := verilator --lint-only -Wall --assert -Irtl
 each_dataflow = dataflows=$(LINT_DATAFLOWS) && for dataflow in $$dataflows; do { $(1); } || exit; done
