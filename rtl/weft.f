@@ -46,8 +46,11 @@ control/weft_block_walker.sv
 control/weft_conv_check.sv
 control/weft_counters.sv
 control/weft_descriptor_check.sv
+control/weft_descriptor_fetch.sv
 control/weft_descriptor_file.sv
 control/weft_job.sv
+control/weft_list.sv
+control/weft_list_file.sv
 control/weft_operator.sv
 control/weft_registers.sv
 control/weft_split_uniform.sv

@@ -12,6 +12,7 @@ package weft_pkg;
   `include "pkg/weft_blocks.svh"
   `include "pkg/weft_tiles.svh"
   `include "pkg/weft_memory.svh"
+  `include "pkg/weft_lists.svh"
   `include "pkg/weft_contract.svh"
   /* verilator lint_on VARHIDDEN */
   /* verilator lint_on UNUSEDSIGNAL */

@@ -1,9 +1,9 @@
 // Weft: a sparse tensor accelerator with an AXI4-Lite control port and an AXI4 memory port.
 // One clock, and a synchronous reset that must last at least two cycles.
 //
-//     registers -> operator -> block queues -+----------+---------+
-//                                            v          v         v
-//                             AXI read -> loader -> engine -> storer -> write port -> AXI write
+//     list -> registers -> operator -> block queues -+----------+---------+
+//      ^                                             v          v         v
+//     descriptor fetch <------------- AXI read -> loader -> engine -> storer -> write port -> AXI write
 module weft_top #(
     parameter int Rows = 8,
     parameter int Columns = 8,
@@ -101,6 +101,16 @@ module weft_top #(
   logic [5:0] counter_index;
   logic [63:0] counter;
 
+  list_t list;
+  list_index_t position;
+  descriptor_t next_descriptor;
+  outcome_e job_outcome;
+  logic start_list, host_aborts, walks, running, job_finish;
+  logic fetch, fetching, fetch_failed, take;
+  read_request_t load_request, relocated_request;
+  logic load_request_valid, load_request_ready, load_rvalid;
+  logic [31:0] write_address;
+
   block_t block;
   load_block_t load_block;
   tile_block_t tile_block;
@@ -134,7 +144,13 @@ module weft_top #(
 
   weft_registers #(Build) u_registers (
       .descriptor_o(descriptor),
+      .take_i(take),
+      .next_i(next_descriptor),
+      .list_o(list),
+      .position_i(position),
       .start_o(start),
+      .start_list_o(start_list),
+      .abort_o(host_aborts),
       .busy_o(busy),
       .awake_o(awake),
       .finish_i(finish),
@@ -153,17 +169,60 @@ module weft_top #(
       .clk_o(clk_core)
   );
 
+  weft_list u_list (
+      .clk_i(clk_core),
+      .rst_ni,
+      .start_i(start),
+      .start_list_i(start_list),
+      .busy_i(busy),
+      .length_i(list.length),
+      .walks_o(walks),
+      .position_o(position),
+      .finish_o(finish),
+      .outcome_o(outcome),
+      .fetch_o(fetch),
+      .fetching_i(fetching),
+      .fetch_failed_i(fetch_failed),
+      .take_o(take),
+      .running_o(running),
+      .job_finish_i(job_finish),
+      .job_outcome_i(job_outcome)
+  );
+
+  weft_descriptor_fetch #(BusBytes) u_descriptor_fetch (
+      .clk_i(clk_core),
+      .clear_i(!busy),
+      .list_address_i(list.address),
+      .fetch_i(fetch),
+      .fetching_o(fetching),
+      .failed_o(fetch_failed),
+      .next_o(next_descriptor),
+      .loader_valid_i(load_request_valid),
+      .loader_ready_o(load_request_ready),
+      .loader_request_i(relocated_request),
+      .loader_rvalid_o(load_rvalid),
+      .*
+  );
+
+  always_comb begin
+    relocated_request = load_request;
+    if (walks) relocated_request.address = relocated(list.bases, load_request.address);
+  end
+  assign m_axi_awaddr = walks ? relocated(list.bases, write_address) : write_address;
+
   weft_job u_job (
       .clk_i(clk_core),
-      .busy_i(busy),
+      .running_i(running),
+      .host_aborts_i(host_aborts),
+      .fetching_i(fetching),
       .refused_i(refused),
       .too_few_results_i(too_few_results),
       .load_status_i(load_status),
       .write_status_i(write_status),
       .clear_o(clear),
       .abort_o(abort),
-      .finish_o(finish),
-      .outcome_o(outcome)
+      .finish_o(job_finish),
+      .outcome_o(job_outcome)
   );
 
   weft_operator #(Build, Traits) u_operator (
@@ -227,6 +286,12 @@ module weft_top #(
       .status_o(load_status),
       .traffic_o(load_traffic),
       .decoder_was_busy_o(decoder_was_busy),
+      .m_axi_arvalid(load_request_valid),
+      .m_axi_arready(load_request_ready),
+      .m_axi_arid(load_request.id),
+      .m_axi_araddr(load_request.address),
+      .m_axi_arlen(load_request.length),
+      .m_axi_rvalid(load_rvalid),
       .*
   );
 
@@ -295,16 +360,19 @@ module weft_top #(
       .data_i(write_data),
       .strobes_i(write_strobes),
       .status_o(write_status),
+      .m_axi_awaddr(write_address),
       .*
   );
 
   weft_counters #(
+      .Pes(Rows * Columns),
       .BusBytes(BusBytes)
   ) u_counters (
       .clk_i(clk_core),
       .rst_ni,
       .start_i(start),
       .busy_i(busy),
+      .running_i(running),
       .activity_i(activity),
       .load_traffic_i(load_traffic),
       .store_traffic_i(store_traffic),

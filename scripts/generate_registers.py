@@ -86,8 +86,8 @@ def rtl_package(table: Table) -> list[str]:
     lines.append(f"localparam int CounterCount = {len(table['counters']['registers'])};")
     for index, (name, _) in enumerate(table["counters"]["registers"]):
         lines.append(f"localparam int Counter{camel(name)} = {index};")
-    lines += ["", "typedef struct packed {"]
-    for field in fields(table):
+    lines += ["", "// As a list holds it, with the first field at bit 0.", "typedef struct packed {"]
+    for field in reversed(fields(table)):
         plain = f"logic [{field.bits - 1}:0]" if field.bits > 1 else "logic"
         lines.append(f"  {field.codes or plain} {field.name};")
     return [*lines, "} descriptor_t;"]
@@ -119,6 +119,8 @@ def rtl_descriptor_file(table: Table) -> list[str]:
         "    input  logic             read_i,",
         "    input  logic [11:0]      read_offset_i,",
         "    output logic [31:0]      read_data_o,",
+        "    input  logic             take_i,",
+        "    input  descriptor_t      next_i,",
         "    output descriptor_t      descriptor_o",
         ");",
         "  // A reset writes 0 to every byte, so that no bit needs logic of its own.",
@@ -136,6 +138,7 @@ def rtl_descriptor_file(table: Table) -> list[str]:
         "        default: read_data_o <= '0;",
         "      endcase",
         "    end",
+        "    if (take_i) descriptor_o <= next_i;",
         *writes,
         "  end",
         "endmodule",
@@ -193,8 +196,10 @@ def manual(table: Table) -> list[str]:
     lines += [
         "Registers are 32 bits wide, in 4 KiB of AXI4-Lite space. To run a job, write the",
         "descriptor, write `start`, wait for `done`, and read the outcome and the counters. A",
-        "write to the descriptor while a job runs is dropped and answered with SLVERR. Other",
-        "offsets read 0. [architecture.md](architecture.md) says what makes a descriptor valid.",
+        "write to the descriptor, or from `list_address` to `arena_base`, while a job runs is",
+        "dropped and answered with SLVERR. Other offsets read 0.",
+        "[architecture.md](architecture.md) says what makes a descriptor valid, and",
+        "[firmware.md](firmware.md) how a list runs many from one start.",
         "",
     ]
     for section, header in [

@@ -95,9 +95,11 @@ bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const we
 
     burst_counts bursts = {0};
     const weft_event_sink sink = {.emit = count_burst, .context = &bursts, .last_cycle = INT64_MAX};
+    const bool needs_bursts =
+        kind == WEFT_DISTURBANCE_READ_ERROR || kind == WEFT_DISTURBANCE_WRITE_ERROR;
     weft_counters counters;
     if (weft_predict(problem, &job->descriptor, job->array, settings->memory,
-                     kind == WEFT_DISTURBANCE_RESET ? NULL : &sink, &counters) != WEFT_OK)
+                     needs_bursts ? &sink : NULL, &counters) != WEFT_OK)
         return weft_fail_no_memory(error); // the planner has checked the descriptor
     plan->decode_error = weft_one_in(&random, 2);
     if (kind == WEFT_DISTURBANCE_READ_ERROR)
@@ -105,6 +107,7 @@ bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const we
     else if (kind == WEFT_DISTURBANCE_WRITE_ERROR)
         plan->failing_write = draw_point(&random, bursts.writes);
     else
-        plan->reset_cycle = draw_point(&random, (int64_t)counters.value[WEFT_COUNTER_CYCLES]);
+        *(kind == WEFT_DISTURBANCE_ABORT ? &plan->abort_cycle : &plan->reset_cycle) =
+            draw_point(&random, (int64_t)counters.value[WEFT_COUNTER_CYCLES]);
     return true;
 }

@@ -18,15 +18,36 @@ static bool is_strobed(const weft_address_map *map, uint32_t offset) {
     return map->strobed[offset / STROBE_BITS] >> offset % STROBE_BITS & 1;
 }
 
-bool weft_address_map_open(weft_address_map *map, weft_job *job) {
-    *map = (weft_address_map){.regions = job->regions,
-                              .beat_bytes = (uint32_t)weft_with_defaults(job->array).bus_bytes};
-    if (job->descriptor.output_format != WEFT_FORMAT_DENSE &&
-        job->descriptor.output_format < WEFT_FORMAT_COUNT)
-        map->table_bytes =
-            weft_table_bytes(job->descriptor.output_format, job->descriptor.result_count);
+static void take_job(weft_address_map *map, const weft_job *job) {
+    const weft_descriptor *d = &job->descriptor;
+    memcpy(map->regions, job->regions, sizeof map->regions);
+    map->table_bytes = map->strided_bytes = 0;
+    if (d->output_format != WEFT_FORMAT_DENSE && d->output_format < WEFT_FORMAT_COUNT)
+        map->table_bytes = weft_table_bytes(d->output_format, d->result_count);
+}
+
+bool weft_address_map_open(weft_address_map *map, const weft_job *job) {
+    *map = (weft_address_map){.beat_bytes = (uint32_t)weft_with_defaults(job->array).bus_bytes};
+    take_job(map, job);
     map->strobed = calloc(strobe_words(map), sizeof *map->strobed);
     return map->strobed != NULL;
+}
+
+bool weft_address_map_open_program(weft_address_map *map, weft_program_memory *program) {
+    *map = (weft_address_map){.program = program, .beat_bytes = program->file->build.bus_bytes};
+    map->strobed = calloc(program->file->arena_bytes / STROBE_BITS + 1, sizeof *map->strobed);
+    return map->strobed != NULL;
+}
+
+void weft_address_map_enter(weft_address_map *map, const weft_job *job) {
+    const weft_descriptor *d = &job->descriptor;
+    take_job(map, job);
+    for (weft_region *region = map->regions; region < map->regions + WEFT_REGION_COUNT; region++)
+        region->data = weft_program_memory_at(map->program, region->address, region->bytes);
+    if (d->output_format == WEFT_FORMAT_DENSE &&
+        weft_result_count(d) * weft_result_bytes(d) < map->regions[WEFT_REGION_OUTPUT].bytes)
+        map->strided_bytes = weft_result_count(d) * weft_result_bytes(d);
+    weft_address_map_restart(map);
 }
 
 void weft_address_map_close(weft_address_map *map) {
@@ -74,11 +95,32 @@ static bool fault(const weft_address_map *map, const char *access, uint32_t addr
         weft_region_name(nearest), region->address, region->address + region->bytes - 1);
 }
 
+static weft_program_part locate(const weft_address_map *map, uint32_t *address) {
+    return map->program ? weft_program_memory_locate(map->program, address) : WEFT_IN_TENSORS;
+}
+
 bool weft_address_map_check_read(const weft_address_map *map, uint32_t address, weft_error *error) {
-    return find_readable(map, address) || fault(map, "read", address, error);
+    const weft_program_part part = locate(map, &address);
+    if (part != WEFT_IN_TENSORS)
+        return part == WEFT_IN_LIST ||
+               weft_breach(error,
+                           "forbidden read at 0x%08" PRIx32 " on the bus, outside the program",
+                           address);
+    const weft_region *region = find_readable(map, address);
+    if (!region)
+        return fault(map, "read", address, error);
+    // Scores are read in whole tiles, of which a mask may have left some unwritten.
+    return !map->program || region == &map->regions[WEFT_REGION_SCORES] ||
+           weft_program_memory_is_written(map->program, address) ||
+           weft_breach(error, "the %s tensor is read at 0x%08" PRIx32 " before it is written",
+                       weft_region_name((weft_region_kind)(region - map->regions)), address);
 }
 
 void weft_address_map_read(const weft_address_map *map, uint32_t address, uint8_t *beat) {
+    if (locate(map, &address) == WEFT_IN_LIST) {
+        memcpy(beat, weft_program_memory_descriptors(map->program) + address, map->beat_bytes);
+        return;
+    }
     const weft_region *region = find_readable(map, address);
     if (!region)
         return;
@@ -88,6 +130,13 @@ void weft_address_map_read(const weft_address_map *map, uint32_t address, uint8_
 
 bool weft_address_map_write(weft_address_map *map, uint32_t address, const uint8_t *beat,
                             uint64_t strobes, weft_error *error) {
+    const uint32_t on_bus = address;
+    if (map->program) {
+        if (locate(map, &address) != WEFT_IN_TENSORS || !(address & WEFT_IN_ARENA))
+            return weft_breach(
+                error, "forbidden write at 0x%08" PRIx32 " on the bus, outside the arena", on_bus);
+        weft_program_memory_note_write(map->program, address, strobes != 0);
+    }
     weft_region *output = &map->regions[WEFT_REGION_OUTPUT];
     weft_region *staging = &map->regions[WEFT_REGION_STAGING];
     weft_region *scratch = holds(staging, address) ? staging : &map->regions[WEFT_REGION_SCORES];
@@ -120,6 +169,11 @@ bool weft_address_map_write(weft_address_map *map, uint32_t address, const uint8
 
 bool weft_address_map_check_complete(const weft_address_map *map, weft_error *error) {
     const weft_region *output = &map->regions[WEFT_REGION_OUTPUT];
+    if (map->strided_bytes > 0)
+        return map->output_bytes == map->strided_bytes ||
+               weft_breach(error,
+                           "done with %" PRId64 " bytes written, where the output has %" PRId64,
+                           map->output_bytes, map->strided_bytes);
     // A compressed result ends where its last pointer says.
     const int64_t bytes =
         map->table_bytes > 0

@@ -16,12 +16,49 @@ static void pass_event_on(const void *context, int64_t cycle, int kind, int plac
                           int64_t value) {
     const weft_bench *bench = context;
     const weft_event_sink *sink = bench->settings->events;
-    if (bench->is_last_job && cycle >= sink->first_cycle && cycle <= sink->last_cycle)
-        sink->emit(sink->context, &(weft_event){cycle, kind, place, at, value, -1, -1, -1, false});
+    weft_event event = {cycle, kind, place, at, value, -1, -1, -1, false};
+    if (bench->is_last_job && cycle >= sink->first_cycle && cycle <= sink->last_cycle &&
+        (!bench->list.program || weft_list_passes(&bench->list, &event)))
+        sink->emit(sink->context, &event);
 }
 
-weft_bench *weft_bench_new(const weft_model_interface *calls, weft_job *job,
-                           const weft_run_settings *settings, weft_dump dump) {
+static uint32_t driver_reads(void *context, uint32_t offset) {
+    weft_bench *bench = context;
+    uint32_t value = 0;
+    bench->device_has_failed = bench->device_has_failed || !weft_bench_read(bench, offset, &value);
+    if (offset == WEFT_REG_STATUS)
+        bench->last_status = value;
+    return bench->device_has_failed ? 0 : value;
+}
+
+static void driver_writes(void *context, uint32_t offset, uint32_t value) {
+    weft_bench *bench = context;
+    bench->device_has_failed = bench->device_has_failed || !weft_bench_write(bench, offset, value);
+    if (offset == WEFT_REG_ABORT)
+        bench->was_aborted_in_time = bench->phase == WEFT_PHASE_BUSY;
+}
+
+static void driver_sleeps(void *context) {
+    weft_bench *bench = context;
+    bench->device_has_failed = bench->device_has_failed || !weft_bench_await_job(bench);
+}
+
+static bool open_memory(weft_bench *bench, const weft_program_run *program) {
+    weft_memory_init(&bench->memory, &bench->map, bench->settings);
+    if (!program)
+        return weft_address_map_open(&bench->map, bench->job);
+    weft_program_memory *memory = &bench->list.memory;
+    bench->list.program = program;
+    if (!weft_program_memory_open(memory, program->file, bench->settings->seed))
+        return false;
+    uint32_t *damaged = &bench->memory.settings.disturbances.damage.address;
+    *damaged = weft_program_memory_on_bus(memory, *damaged);
+    return weft_address_map_open_program(&bench->map, memory);
+}
+
+weft_bench *weft_bench_new(const weft_model_interface *calls, const weft_job *job,
+                           const weft_program_run *program, const weft_run_settings *settings,
+                           weft_dump dump) {
     weft_bench *bench = calloc(1, sizeof *bench);
     if (!bench)
         return NULL;
@@ -34,9 +71,11 @@ weft_bench *weft_bench_new(const weft_model_interface *calls, weft_job *job,
     bench->in.reset = true;
     bench->host.stalls.percent = settings->disturbances.stall_percent;
     bench->host.stalls.seed = weft_hash_text(settings->seed, "host");
-    weft_memory_init(&bench->memory, &bench->map, settings);
-    if (weft_address_map_open(&bench->map, job))
+    bench->device = (weft_device){driver_reads, driver_writes, driver_sleeps, NULL, bench};
+    if (open_memory(bench, program))
         bench->instance = calls->create(settings->seed, dump);
+    if (bench->instance)
+        bench->list.monitor = calls->list(bench->instance);
     if (bench->instance && settings->events)
         calls->listen(bench->instance, pass_event_on, bench);
     if (bench->instance && weft_gates_open(&bench->gates, calls, bench->instance))
@@ -54,6 +93,7 @@ void weft_bench_free(weft_bench *bench) {
     }
     weft_gates_close(&bench->gates);
     weft_address_map_close(&bench->map);
+    weft_program_memory_close(&bench->list.memory);
     free(bench);
 }
 
@@ -109,6 +149,14 @@ bool weft_bench_reset(weft_bench *bench) {
     return true;
 }
 
+bool weft_bench_check_quiet(weft_bench *bench, const char *complaint) {
+    if (weft_memory_is_idle(&bench->memory))
+        return true;
+    char pending[256];
+    weft_memory_describe(&bench->memory, pending, sizeof pending);
+    return weft_breach(&bench->failure, "%s; %s", complaint, pending);
+}
+
 static bool end_job(weft_bench *bench) {
     bench->phase = WEFT_PHASE_DONE;
     weft_gates_end_job(&bench->gates);
@@ -116,17 +164,14 @@ static bool end_job(weft_bench *bench) {
         bench->calls->stop_trace(bench->instance);
     else
         weft_gates_excuse_clearing(&bench->gates);
-    if (weft_memory_is_idle(&bench->memory))
-        return true;
-    char pending[256];
-    weft_memory_describe(&bench->memory, pending, sizeof pending);
-    return weft_breach(&bench->failure, "done too early; %s", pending);
+    return weft_bench_check_quiet(bench, "done too early");
 }
 
 static bool report_progress(weft_bench *bench) {
     const weft_run_settings *settings = bench->settings;
     if (settings->progress)
-        settings->progress(settings->progress_context, bench->cycle, bench->map.output_bytes);
+        settings->progress(settings->progress_context, bench->cycle,
+                           bench->list.output_bytes + bench->map.output_bytes);
     // No use going on once the trace is lost; closing it will name the cause.
     return !bench->wave || !ferror(bench->wave);
 }
@@ -150,7 +195,7 @@ static bool follow_job(weft_bench *bench) {
     }
 
     if (out->busy)
-        return true;
+        return !bench->list.program || weft_list_follow(bench);
     const char *raised = weft_raised_memory_valid(&out->memory);
     return !raised || weft_breach(&bench->failure, "%s is high while no job runs", raised);
 }
@@ -215,6 +260,19 @@ bool weft_bench_write(weft_bench *bench, uint32_t offset, uint32_t value) {
     return weft_bench_write_as(bench, offset, value, WEFT_WHOLE_WORD, WEFT_AXI_OKAY);
 }
 
+bool weft_bench_accept(weft_bench *bench, weft_driver_status status) {
+    return !bench->device_has_failed &&
+           (status == WEFT_DRIVER_OK ||
+            weft_breach(&bench->failure, "the driver says: %s", weft_driver_status_text(status)));
+}
+
+static bool start(weft_bench *bench) {
+    if (bench->list.program)
+        return weft_list_start(bench);
+    weft_device_start_job(&bench->device);
+    return !bench->device_has_failed;
+}
+
 bool weft_bench_start_job(weft_bench *bench, int64_t reset_cycle, bool is_last) {
     bench->phase = WEFT_PHASE_STARTING;
     bench->is_last_job = is_last;
@@ -225,7 +283,7 @@ bool weft_bench_start_job(weft_bench *bench, int64_t reset_cycle, bool is_last) 
     weft_address_map_restart(&bench->map);
     weft_watchdog_start(&bench->watchdog, bench->job, &bench->memory);
 
-    bool ok = weft_bench_write(bench, WEFT_REG_START, 1);
+    bool ok = start(bench);
     for (int waited = 0; ok && bench->phase == WEFT_PHASE_STARTING; waited++) {
         if (waited == MAX_CONTROL_CYCLES) {
             weft_breach(&bench->failure, "the RTL hangs: not busy %d cycles after `start`", waited);
@@ -236,15 +294,16 @@ bool weft_bench_start_job(weft_bench *bench, int64_t reset_cycle, bool is_last) 
     return ok;
 }
 
-bool weft_bench_await_job(weft_bench *bench) {
+bool weft_bench_run_until(weft_bench *bench, int64_t cycle) {
     bool ok = true;
-    while (ok && !bench->out.irq && bench->phase == WEFT_PHASE_BUSY && !is_reset_due(bench))
+    while (ok && !bench->out.irq && bench->phase == WEFT_PHASE_BUSY && bench->cycle < cycle &&
+           !is_reset_due(bench))
         ok = tick(bench);
     return ok;
 }
 
-bool weft_bench_run_job(weft_bench *bench, int64_t reset_cycle, bool is_last) {
-    return weft_bench_start_job(bench, reset_cycle, is_last) && weft_bench_await_job(bench);
+bool weft_bench_await_job(weft_bench *bench) {
+    return weft_bench_run_until(bench, INT64_MAX);
 }
 
 void weft_bench_count(const weft_bench *bench, weft_counters *seen) {

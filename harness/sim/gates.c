@@ -110,6 +110,7 @@ void weft_gates_work(weft_gate_watch *watch, const weft_pins_in *in, int64_t cyc
 }
 
 void weft_gates_begin_job(weft_gate_watch *watch) {
+    watch->in_job = true;
     for (weft_watched_gate *gate = watch->gates; gate < watch->gates + watch->count; gate++) {
         gate->job.edges = -*gate->monitor->edges;
         gate->signature = -*gate->monitor->signature;
@@ -117,6 +118,7 @@ void weft_gates_begin_job(weft_gate_watch *watch) {
 }
 
 void weft_gates_end_job(weft_gate_watch *watch) {
+    watch->in_job = false;
     for (weft_watched_gate *gate = watch->gates; gate < watch->gates + watch->count; gate++) {
         gate->job.edges += gate->seen = *gate->monitor->edges;
         gate->signature += *gate->monitor->signature;
@@ -136,12 +138,14 @@ bool weft_gates_count(const weft_gate_watch *watch, weft_counters *counters,
             const int pe = gate->monitor->pe;
             if (gate->rule != rule)
                 continue;
+            weft_gate_edges job = gate->job;
+            job.edges += watch->in_job ? *gate->monitor->edges : 0;
             if (pe >= 0) {
-                counters->clock_edges[pe] += gate->job.edges;
+                counters->clock_edges[pe] += job.edges;
                 signatures->pes[pe] += gate->signature;
             } else if (counters->gate_count < WEFT_MAX_GATES) {
                 signatures->gates[counters->gate_count] = gate->signature;
-                counters->gates[counters->gate_count++] = gate->job;
+                counters->gates[counters->gate_count++] = job;
             } else {
                 return weft_breach(error, "the RTL has over %d clock gates outside its PEs",
                                    WEFT_MAX_GATES);

@@ -12,7 +12,7 @@ typedef struct {
     weft_watched_gate *gates;
     int count;
     int unchecked_cycles;
-    bool was_offered;
+    bool was_offered, in_job;
     weft_history past; // bit 0 is the present cycle
     weft_stray_edge stray;
 } weft_gate_watch;
@@ -33,7 +33,8 @@ void weft_gates_end_job(weft_gate_watch *watch);
 // The rules don't say what was in flight when a job was cut short, or at power-up.
 void weft_gates_excuse_clearing(weft_gate_watch *watch);
 
-// Adds the edges of the job that ended last. Fails if there are too many gates outside the PEs.
+// Adds the edges of the job that runs, or else ended last; only then do the signatures mean
+// anything. Fails if there are too many gates outside the PEs.
 bool weft_gates_count(const weft_gate_watch *watch, weft_counters *counters,
                       weft_signatures *signatures, weft_error *error);
 

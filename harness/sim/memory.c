@@ -71,8 +71,11 @@ static bool accept_burst(weft_memory *memory, weft_bursts *bursts, const weft_ax
                           .address = request->addr,
                           .id = request->id,
                           .beats = request->len + 1};
-    if (bursts->accepted == (is_read ? disturbances->failing_read : disturbances->failing_write))
+    if (bursts->accepted == (is_read ? disturbances->failing_read : disturbances->failing_write)) {
         burst->response = disturbances->decode_error ? WEFT_AXI_DECERR : WEFT_AXI_SLVERR;
+        memory->has_failed = true;
+        memory->failed_address = burst->address;
+    }
     return true;
 }
 

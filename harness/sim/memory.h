@@ -48,8 +48,10 @@ typedef struct {
 
     // For the bench to read.
     int64_t beats_read, beats_written; // since power-up
-    bool moved;                        // the last cycle had a handshake
-    bool delayed;                      // in the last cycle the master had to wait for the memory
+    bool has_failed;                   // it has taken the failing burst
+    uint32_t failed_address;
+    bool moved;   // the last cycle had a handshake
+    bool delayed; // in the last cycle the master had to wait for the memory
 } weft_memory;
 
 // `memory` must be all zeros; it is too large for a stack.

@@ -14,10 +14,15 @@ enum {
 };
 
 #define AS_FIELD(field, offset, bits) {#field, offset, UINT32_MAX >> (32 - (bits))},
+// The registers that hold what is written, and refuse it while a job runs.
 static const struct {
     const char *name;
     uint32_t offset, mask;
-} fields[] = {WEFT_DESCRIPTOR_FIELDS(AS_FIELD)};
+} fields[] = {{"list_address", WEFT_REG_LIST_ADDRESS, -(uint32_t)WEFT_DESCRIPTOR_BYTES},
+              {"list_length", WEFT_REG_LIST_LENGTH, WEFT_MAX_LIST_LENGTH},
+              {"constant_base", WEFT_REG_CONSTANT_BASE, -(uint32_t)WEFT_BASE_ALIGNMENT},
+              {"arena_base", WEFT_REG_ARENA_BASE, -(uint32_t)WEFT_BASE_ALIGNMENT},
+              WEFT_DESCRIPTOR_FIELDS(AS_FIELD)};
 
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
@@ -29,18 +34,10 @@ bool weft_expect_register(weft_bench *bench, uint32_t offset, const char *name, 
                         value, wanted));
 }
 
-bool weft_write_descriptor(weft_bench *bench, const weft_descriptor *descriptor,
-                           const weft_descriptor *held) {
-#define AS_WRITE(field, offset, bits) {descriptor->field, held && held->field == descriptor->field},
-    const struct {
-        uint32_t value;
-        bool is_held;
-    } writes[] = {WEFT_DESCRIPTOR_FIELDS(AS_WRITE)};
-    for (int field = 0; field < FIELD_COUNT; field++)
-        if (!writes[field].is_held &&
-            !weft_bench_write(bench, fields[field].offset, writes[field].value))
-            return false;
-    return true;
+bool weft_set_job(weft_bench *bench, const weft_descriptor *descriptor,
+                  const weft_descriptor *held) {
+    weft_device_set_job(&bench->device, descriptor, held);
+    return !bench->device_has_failed;
 }
 
 static uint32_t draw_word(weft_random *random) {
@@ -56,11 +53,15 @@ static bool expect_fields(weft_bench *bench, const uint32_t *values) {
 }
 
 static bool expect_reset_values(weft_bench *bench) {
+    const weft_array array = weft_with_defaults(bench->job->array);
     for (uint32_t offset = WEFT_REG_COUNTERS; offset < COUNTERS_END; offset += WORD)
         if (!weft_expect_register(bench, offset, "counters", 0))
             return false;
     return weft_expect_register(bench, WEFT_REG_INTERRUPT_ENABLE, "interrupt_enable", 0) &&
            weft_expect_register(bench, WEFT_REG_VERSION, "version", WEFT_DESCRIPTOR_VERSION) &&
+           weft_expect_register(bench, WEFT_REG_POSITION, "position", 0) &&
+           weft_expect_register(bench, WEFT_REG_ENGINE_SIZES, "engine_sizes",
+                                (uint32_t)(array.window | array.depth << 8 | array.banks << 16)) &&
            expect_fields(bench, (uint32_t[FIELD_COUNT]){0});
 }
 
@@ -79,9 +80,10 @@ static bool write_noise(weft_bench *bench, weft_random *random, uint32_t offset,
 }
 
 static bool is_hole(uint32_t offset) {
-    return offset > WEFT_REG_VERSION &&
-           (offset < fields[0].offset || offset > fields[FIELD_COUNT - 1].offset) &&
-           (offset < WEFT_REG_COUNTERS || offset >= COUNTERS_END);
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (fields[field].offset == offset)
+            return false;
+    return offset > WEFT_REG_START_LIST && (offset < WEFT_REG_COUNTERS || offset >= COUNTERS_END);
 }
 
 static bool try_holes(weft_bench *bench, weft_random *random) {
@@ -100,8 +102,10 @@ static bool meddle_before(weft_bench *bench, weft_random *random) {
     for (int field = 0; field < FIELD_COUNT; field++)
         if (!write_noise(bench, random, fields[field].offset, &values[field]))
             return false;
-    // Neither of these starts a job.
+    // None of these starts a job, or ends the next.
     return weft_bench_write(bench, WEFT_REG_START, ~1U) &&
+           weft_bench_write(bench, WEFT_REG_START_LIST, ~1U) &&
+           weft_bench_write(bench, WEFT_REG_ABORT, 1) &&
            weft_bench_write_as(bench, WEFT_REG_START, UINT32_MAX, WEFT_WHOLE_WORD - 1,
                                WEFT_AXI_OKAY) &&
            weft_expect_register(bench, WEFT_REG_STATUS, "status", 0) && try_holes(bench, random) &&
@@ -112,8 +116,10 @@ static bool meddle_before(weft_bench *bench, weft_random *random) {
 static bool meddle_during(weft_bench *bench, weft_random *random) {
     const int field = (int)weft_draw(random, 0, FIELD_COUNT - 1);
     uint32_t value;
-    return weft_bench_write(bench, WEFT_REG_START, 1) &&
-           weft_bench_write_as(bench, WEFT_REG_COUNTERS, 0, WEFT_WHOLE_WORD, WEFT_AXI_OKAY) &&
+    return weft_bench_write(bench, weft_one_in(random, 2) ? WEFT_REG_START : WEFT_REG_START_LIST,
+                            1) &&
+           weft_bench_write(bench, weft_one_in(random, 2) ? WEFT_REG_COUNTERS : WEFT_REG_ABORT,
+                            ~1U) &&
            weft_bench_read(bench, fields[field].offset, &value) &&
            weft_bench_write_as(bench, fields[field].offset, ~value, WEFT_WHOLE_WORD,
                                WEFT_AXI_SLVERR) &&
@@ -140,8 +146,8 @@ bool weft_meddle_with_job(weft_bench *bench) {
     const weft_stalls stalls = bench->host.stalls;
     bench->host.stalls = (weft_stalls){0}; // or the job could end in the middle of an access
     const bool ok = meddle_before(bench, &random) &&
-                    weft_write_descriptor(bench, &bench->job->descriptor, NULL) &&
-                    weft_bench_write(bench, WEFT_REG_INTERRUPT_ENABLE, 1) &&
+                    weft_bench_accept(bench, weft_device_open(&bench->device)) &&
+                    weft_set_job(bench, &bench->job->descriptor, NULL) &&
                     weft_bench_start_job(bench, 0, false) && meddle_during(bench, &random) &&
                     weft_bench_await_job(bench) && meddle_after(bench, &random);
     bench->host.stalls = stalls;

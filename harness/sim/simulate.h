@@ -97,6 +97,7 @@ typedef struct {
     // The fields above are those of the last job, where disturbances make several.
     int jobs_done;              // one that a reset cut short does not count
     weft_outcome first_outcome; // of the first job that was done
+    int64_t first_position;
     bool reached_last_job;
     weft_stray_edge stray_edge;
     int64_t traced_start; // where the cycles of the job in which the run ended begin in a trace

@@ -248,12 +248,12 @@ static const option_row table[WEFT_OPTION_COUNT] = {
          "Share of cycles in which each AXI channel stalls; above 0, timing is not compared"},
         FIELD(back_pressure), &integer_type, .low = 0, .high = WEFT_MAX_STALL_PERCENT},
     [WEFT_OPTION_DISTURBANCE] = {
-        {"disturbance", "none|read-error|write-error|bad-descriptor|reset|other-job|bad-data|meddling",
+        {"disturbance", "none|read-error|write-error|bad-descriptor|reset|other-job|bad-data|meddling|abort",
          "none",
          "What the RTL goes through just before the layer"},
         FIELD(disturbance), &choice_type,
         .words = WORDS("none", "read-error", "write-error", "bad-descriptor", "reset", "other-job",
-                       "bad-data", "meddling")},
+                       "bad-data", "meddling", "abort")},
 };
 // clang-format on
 

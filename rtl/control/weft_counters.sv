@@ -1,14 +1,17 @@
-// The job's counters, of 64 bits. Only a counter's low bits have an adder. Their carry waits in a
-// flip-flop for the one incrementer of all the high bits, which also adds it to what the host reads.
+// The counters of a job or a list, of 64 bits. Only a counter's low bits have an adder. Their carry
+// waits in a flip-flop for the one incrementer of all the high bits, which also adds it to what the
+// host reads.
 module weft_counters
   import weft_pkg::*;
 #(
+    parameter int Pes = 1,
     parameter int BusBytes = weft_pkg::BusBytes
 ) (
     input logic clk_i,
     input logic rst_ni,
     input logic start_i,
     input logic busy_i,
+    input logic running_i,  // a job; a list is busy between its jobs too
 
     input activity_t activity_i,
     input traffic_t  load_traffic_i,
@@ -33,7 +36,7 @@ module weft_counters
   index_t turn_q, chosen;
   amount_t amounts[CounterCount];  // what this cycle adds
   traffic_t traffic_q;  // it settles late in its cycle, so it is added in the next, as a tally is
-  logic clear, takes_carry, was_busy_q;
+  logic clear, takes_carry, was_running_q, was_between_q;
 
   assign clear = start_i || !rst_ni;
   assign takes_carry = carries_q != '0 && !read_i;
@@ -44,19 +47,20 @@ module weft_counters
   always_comb begin
     amounts[CounterCycles] = amount_t'(busy_i);
     amounts[CounterBytesRead] = busy_i && read_beat_i ? amount_t'(BusBytes) : '0;
-    amounts[CounterBytesWritten] = busy_i && write_beat_i ? amount_t'(BusBytes) : '0;
-    amounts[CounterBusyCyclesDrain] = amount_t'(busy_i && drain_busy_i);
-    amounts[CounterBusyCyclesPacker] = amount_t'(busy_i && packer_busy_i);
+    amounts[CounterBytesWritten] = running_i && write_beat_i ? amount_t'(BusBytes) : '0;
+    amounts[CounterBusyCyclesDrain] = amount_t'(running_i && drain_busy_i);
+    amounts[CounterBusyCyclesPacker] = amount_t'(running_i && packer_busy_i);
     amounts[CounterBytesMetadata] = traffic_q.metadata;
     amounts[CounterBytesPartial] = traffic_q.partial;
     amounts[CounterBufferBytesRead] = traffic_q.buffer_read;
     amounts[CounterBufferBytesWritten] = traffic_q.buffer_written;
-    amounts[CounterIntersections] = was_busy_q ? amount_t'(activity_i.tally.intersections) : '0;
+    amounts[CounterIntersections] = was_running_q ? amount_t'(activity_i.tally.intersections) : '0;
     amounts[CounterBusyCyclesDecoder] = amount_t'(decoder_was_busy_i);
     for (int state = 0; state < PeStateCount; state++) begin
       amounts[CounterPeCyclesUseful+state] =
-          was_busy_q ? amount_t'(activity_i.tally.states[state]) : '0;
+          was_running_q ? amount_t'(activity_i.tally.states[state]) : '0;
     end
+    if (was_between_q) amounts[CounterPeCyclesControl] = amount_t'(Pes);
   end
 
   always_ff @(posedge clk_i) begin
@@ -79,8 +83,9 @@ module weft_counters
         if (sum[LowBits]) carries_q[index] <= 1'b1;
       end
     end
-    was_busy_q <= busy_i && !clear;
+    was_running_q <= running_i && !clear;
+    was_between_q <= busy_i && !running_i && !clear;
     // No field carries into the next.
-    traffic_q <= busy_i && !clear ? activity_i.traffic + load_traffic_i + store_traffic_i : '0;
+    traffic_q <= running_i && !clear ? activity_i.traffic + load_traffic_i + store_traffic_i : '0;
   end
 endmodule

@@ -12,6 +12,8 @@ module weft_descriptor_file
     input  logic             read_i,
     input  logic [11:0]      read_offset_i,
     output logic [31:0]      read_data_o,
+    input  logic             take_i,
+    input  descriptor_t      next_i,
     output descriptor_t      descriptor_o
 );
   // A reset writes 0 to every byte, so that no bit needs logic of its own.
@@ -126,6 +128,7 @@ module weft_descriptor_file
         default: read_data_o <= '0;
       endcase
     end
+    if (take_i) descriptor_o <= next_i;
     if (takes(12'h100, 0)) descriptor_o.op <= op_e'(given[0+:2]);
     if (takes(12'h104, 0)) descriptor_o.mode <= mode_e'(given[0+:2]);
     if (takes(12'h108, 0)) descriptor_o.input_address[0+:8] <= given[0+:8];

@@ -3,7 +3,9 @@ module weft_job
   import weft_pkg::*;
 (
     input  logic          clk_i,
-    input  logic          busy_i,
+    input  logic          running_i,
+    input  logic          host_aborts_i,
+    input  logic          fetching_i,  // the list's next descriptor
     input  logic          refused_i,  // by the operator
     input  logic          too_few_results_i,
     input  load_status_t  load_status_i,
@@ -15,10 +17,10 @@ module weft_job
     output logic          finish_o,
     output outcome_e      outcome_o
 );
-  assign clear_o = !busy_i;
+  assign clear_o = !running_i;
   assign abort_o = outcome_o != OutcomeOk;
   assign finish_o = (write_status_i.sent_all || abort_o) && load_status_i.quiet
-      && write_status_i.quiet;
+      && write_status_i.quiet && !fetching_i && running_i;
 
   always_ff @(posedge clk_i) begin
     if (clear_o) begin
@@ -28,6 +30,7 @@ module weft_job
       else if (load_status_i.bad_data) outcome_o <= OutcomeBadData;
       else if (refused_i || load_status_i.too_large || too_few_results_i)
         outcome_o <= OutcomeBadDescriptor;
+      else if (host_aborts_i) outcome_o <= OutcomeAborted;
     end
   end
 endmodule

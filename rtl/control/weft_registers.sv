@@ -28,7 +28,13 @@ module weft_registers
     output logic [1:0]  s_axil_rresp,
 
     output descriptor_t descriptor_o,
-    output logic        start_o,
+    input  logic        take_i,  // the list's next descriptor
+    input  descriptor_t next_i,
+    output list_t       list_o,
+    input  list_index_t position_i,
+    output logic        start_o,  // of a job or a list
+    output logic        start_list_o,
+    output logic        abort_o,
     output logic        busy_o,
     output logic        awake_o,  // the core needs its clock
     output logic        irq_o,
@@ -46,7 +52,7 @@ module weft_registers
   logic [31:0] write_data_q, read_data_q, descriptor_data;
   logic [3:0] write_strobes_q;
   logic [ClearingCycles-1:0] clearing_q;
-  logic write_low_byte, write_descriptor;
+  logic write_low_byte, write_one, write_descriptor, write_list;
 
   assign s_axil_awready = write_q;
   assign s_axil_wready = write_q;
@@ -57,8 +63,10 @@ module weft_registers
   assign write_low_byte = write_q && write_strobes_q[0];
   assign write_descriptor = write_q && write_offset_q >= DescriptorBase
       && write_offset_q < CounterBase;
-  assign start_o = write_low_byte && write_offset_q == RegStart && write_data_q[0]
-      && !busy_o;
+  assign write_list = write_q && write_offset_q >= RegListAddress && write_offset_q <= RegArenaBase;
+  assign write_one = write_low_byte && write_data_q[0];
+  assign start_list_o = write_one && write_offset_q == RegStartList && !busy_o;
+  assign start_o = start_list_o || (write_one && write_offset_q == RegStart && !busy_o);
   assign irq_o = done_q && interrupt_enable_q;
   assign awake_o = busy_o || clearing_q != '0;
   assign counter_read_o = read_q;
@@ -67,7 +75,7 @@ module weft_registers
   // The descriptor holds over a thousand bits, and none changes during a job.
   weft_clock_gate u_descriptor_gate (
       .clk_i,
-      .enable_i(descriptor_access_q),
+      .enable_i(descriptor_access_q || take_i),
       .test_enable_i,
       .clk_o(clk_descriptor)
   );
@@ -84,7 +92,23 @@ module weft_registers
       .read_i(read_q),
       .read_offset_i(read_offset_q),
       .read_data_o(descriptor_data),
+      .take_i,
+      .next_i,
       .descriptor_o
+  );
+
+  logic [31:0] list_data;
+
+  weft_list_file u_list_file (
+      .clk_i(clk_descriptor),
+      .rst_ni(!reset_q),
+      .write_i(write_list && !busy_o),
+      .write_offset_i(write_offset_q),
+      .write_data_i(write_data_q),
+      .write_strobes_i(write_strobes_q),
+      .read_offset_i(read_offset_q),
+      .read_data_o(list_data),
+      .list_o
   );
 
   logic begin_write, begin_read;
@@ -107,7 +131,7 @@ module weft_registers
     end
     if (begin_read) read_offset_q <= s_axil_araddr & ~12'd3;
     if (!rst_ni) s_axil_bresp <= Okay;
-    else if (write_q) s_axil_bresp <= write_descriptor && busy_o ? SlaveError : Okay;
+    else if (write_q) s_axil_bresp <= (write_descriptor || write_list) && busy_o ? SlaveError : Okay;
     if (read_q) begin
       case (read_offset_q)
         RegIdentity: read_data_q <= 32'h5745_4654;
@@ -115,8 +139,13 @@ module weft_registers
         RegStatus: read_data_q <= {25'd0, outcome_q, 2'd0, done_q, busy_o};
         RegInterruptEnable: read_data_q <= 32'(interrupt_enable_q);
         RegVersion: read_data_q <= DescriptorVersion;
+        RegBufferBytes: read_data_q <= Build.buffer_bytes;
+        RegBusBytes: read_data_q <= Build.bus_bytes;
+        RegEngineSizes:
+        read_data_q <= {16'(Build.banks), 8'(Build.intersect_depth), 8'(Build.intersect_window)};
+        RegPosition: read_data_q <= 32'(position_i);
         default:
-        if (read_offset_q[11:9] != CounterBase[11:9]) read_data_q <= '0;
+        if (read_offset_q[11:9] != CounterBase[11:9]) read_data_q <= list_data;
         else read_data_q <= read_offset_q[2] ? counter_i[63:32] : counter_i[31:0];
       endcase
     end
@@ -136,6 +165,7 @@ module weft_registers
       done_q <= 1'b1;
       outcome_q <= outcome_i;
     end
+    abort_o <= busy_o && (abort_o || (write_one && write_offset_q == RegAbort));
     if (!rst_ni) interrupt_enable_q <= 1'b0;
   end
 endmodule

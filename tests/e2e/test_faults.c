@@ -12,9 +12,10 @@ enum { WRONG_PRODUCT, EXTRA_CYCLE, STUCK_CLOCK_GATE, NEVER_DONE, CRASH, FALLING_
 static const fault faults[] = {
     [WRONG_PRODUCT] = {"array/weft_mac.sv",
                        "assign product =", "assign product = a_q == 3 && b_q == 5 ? 32'sd16 :"},
-    [EXTRA_CYCLE] = {"control/weft_job.sv", "assign finish_o =",
-                     "logic due; always_ff @(posedge clk_i) finish_o <= busy_i && due && !finish_o;"
-                     " assign due ="},
+    [EXTRA_CYCLE] =
+        {"control/weft_job.sv", "assign finish_o =",
+         "logic due; always_ff @(posedge clk_i) finish_o <= running_i && due && !finish_o;"
+         " assign due ="},
     [STUCK_CLOCK_GATE] = {"common/weft_clock_gate.sv", "clk_i & enable_latched", "clk_i"},
     [NEVER_DONE] = {"control/weft_job.sv", "assign finish_o =", "assign finish_o = 1'b0 &&"},
     [CRASH] = {"array/weft_mac.sv", "endmodule",

@@ -15,6 +15,9 @@ module axi_lite
     input logic        s_axil_arvalid,
     input logic [11:0] s_axil_araddr,
     input logic        s_axil_rready,
+    input logic        take_i,
+    input descriptor_t next_i,
+    input list_index_t position_i,
     input logic        finish_i,
     input outcome_e    outcome_i,
     input logic [63:0] counter_i
@@ -28,7 +31,10 @@ module axi_lite
 
   weft_registers u_registers (
       .descriptor_o(),
+      .list_o(),
       .start_o(),
+      .start_list_o(),
+      .abort_o(),
       .busy_o(),
       .awake_o(),
       .irq_o(),

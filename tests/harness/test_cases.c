@@ -82,6 +82,7 @@ START_TEST(each_disturbance_takes_effect_and_spares_the_job) {
         [WEFT_DISTURBANCE_OTHER_JOB] = WEFT_OUTCOME_OK,
         [WEFT_DISTURBANCE_BAD_DATA] = WEFT_OUTCOME_BAD_DATA,
         [WEFT_DISTURBANCE_MEDDLING] = WEFT_OUTCOME_OK,
+        [WEFT_DISTURBANCE_ABORT] = WEFT_OUTCOME_ABORTED,
     };
     weft_trial trial;
     weft_error error;
@@ -91,7 +92,9 @@ START_TEST(each_disturbance_takes_effect_and_spares_the_job) {
         ck_assert(weft_plan_disturbance(_i, (weft_problem){.conv = &trial.conv}, &trial.job,
                                         &trial.settings, &error));
         weft_trial_expect_pass(&trial);
-        ck_assert_int_eq(trial.result.first_outcome, first_outcomes[_i]);
+        const int64_t cycles = (int64_t)trial.result.counters.value[WEFT_COUNTER_CYCLES];
+        const bool may_be_late = trial.settings.disturbances.abort_cycle > cycles - 8;
+        ck_assert(trial.result.first_outcome == first_outcomes[_i] || may_be_late);
         if (_i == WEFT_DISTURBANCE_RESET)
             ck_assert_int_gt(trial.settings.disturbances.reset_cycle, 0);
         else
@@ -118,7 +121,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, only_long_runs_build_other_sizes);
     tcase_add_test(tests, pins_hold_in_every_case);
     tcase_add_loop_test(tests, each_disturbance_takes_effect_and_spares_the_job,
-                        WEFT_DISTURBANCE_READ_ERROR, WEFT_DISTURBANCE_MEDDLING + 1);
+                        WEFT_DISTURBANCE_READ_ERROR, WEFT_DISTURBANCE_ABORT + 1);
     tcase_add_test(tests, a_bad_descriptor_that_is_accepted_fails_the_run);
     Suite *suite = suite_create("cases");
     suite_add_tcase(suite, tests);

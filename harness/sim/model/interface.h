@@ -20,6 +20,12 @@ typedef struct {
     const uint64_t *edges, *signature;
 } weft_gate_monitor;
 
+// What a list does, which no port shows. Both are NULL for an RTL without weft_counters.
+typedef struct {
+    const uint8_t *running; // a job, in the present cycle
+    const uint64_t *counts; // the counters as they stood in the latest cycle between two jobs
+} weft_list_monitor;
+
 enum { WEFT_CYCLE_NS = 10 };
 
 // Where a traced model writes VCD text. `{0}` is no trace.
@@ -41,6 +47,7 @@ typedef struct {
     const char *(*step)(weft_instance *instance, const weft_pins_in *in, weft_pins_out *out);
     // Every instance of weft_clock_gate. The list lasts as long as the instance.
     const weft_gate_monitor *(*gates)(const weft_instance *instance, int *count);
+    weft_list_monitor (*list)(weft_instance *instance);
 
     // Starts dumping, with the clock low, and gives the present cycle this number.
     void (*start_trace)(weft_instance *instance, uint64_t cycle);

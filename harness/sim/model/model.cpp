@@ -260,6 +260,14 @@ const weft_gate_monitor *gates(const weft_instance *instance, int *count) {
     return instance->gates.data();
 }
 
+weft_list_monitor list(weft_instance *instance) {
+    for (const auto &[path, scope] : *instance->context.scopeNameMap())
+        if (strcmp(scope->identifier(), "u_list_monitor") == 0)
+            return {static_cast<const uint8_t *>(scope->varFind("running")->datap()),
+                    static_cast<const uint64_t *>(scope->varFind("counts")->datap())};
+    return {};
+}
+
 void start_trace(weft_instance *instance, uint64_t cycle) {
     instance->cycle = cycle;
     instance->context.time(cycle * cycle_ns);
@@ -293,6 +301,7 @@ extern "C" __attribute__((visibility("default"))) const weft_model_interface wef
     destroy,
     step,
     gates,
+    list,
     start_trace,
     stop_trace,
     listen,

@@ -128,10 +128,11 @@ module weft_sim_top #(
       .*
   );
 
-  // A job runs from the write to `start` until the interrupt, which the harness always enables.
+  // A job or a list runs from its start until the interrupt, which the harness always enables.
   logic starts, started_q = 0;
   assign starts = s_axil_wvalid && s_axil_wready && s_axil_wstrb[0] && s_axil_wdata[0]
-      && s_axil_awaddr[11:2] == weft_pkg::RegStart[11:2];
+      && (s_axil_awaddr[11:2] == weft_pkg::RegStart[11:2]
+          || s_axil_awaddr[11:2] == weft_pkg::RegStartList[11:2]);
   assign busy_o = started_q && !irq_o;
   always_ff @(posedge clk_i) started_q <= rst_ni && (starts || busy_o);
 

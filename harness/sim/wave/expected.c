@@ -29,10 +29,12 @@ static bool predict_from(weft_expected *expected, int64_t first, weft_error *err
     const weft_event_sink sink = {keep, expected, first, first + expected->span - 1, false};
     const weft_job *job = expected->job;
     weft_counters unused;
-    const weft_status status = expected->kept
-                                   ? weft_predict(expected->problem, &job->descriptor, job->array,
-                                                  expected->memory, &sink, &unused)
-                                   : WEFT_NO_MEMORY;
+    const weft_status status = !expected->kept ? WEFT_NO_MEMORY
+                               : expected->list.length > 0
+                                   ? weft_predict_list(expected->list, job->array, expected->memory,
+                                                       &sink, &unused, NULL, NULL)
+                                   : weft_predict(expected->problem, &job->descriptor, job->array,
+                                                  expected->memory, &sink, &unused);
     // Of a descriptor that it refuses, the golden model expects nothing.
     return status != WEFT_NO_MEMORY || weft_fail_no_memory(error);
 }

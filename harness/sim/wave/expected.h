@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     weft_problem problem;
+    weft_job_list list; // in place of the problem and the job's descriptor, unless it is empty
     const weft_job *job;
     weft_memory_timing memory;
     int64_t span; // cycles, each of which takes a byte for each PE

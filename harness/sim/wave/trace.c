@@ -133,11 +133,13 @@ static bool prepare(weft_trace *trace, const weft_model_interface *calls, const 
         return false;
 
     const weft_problem problem = settings->wave_problem;
-    trace->view = (weft_view){.pes = &trace->pes,
-                              .columns = job->array.columns,
-                              .has_golden = weft_problem_count(problem) > 0,
-                              .first_code = trace->signals.code_limit};
+    trace->view =
+        (weft_view){.pes = &trace->pes,
+                    .columns = job->array.columns,
+                    .has_golden = weft_problem_count(problem) > 0 || settings->wave_list.length > 0,
+                    .first_code = trace->signals.code_limit};
     trace->expected = (weft_expected){.problem = problem,
+                                      .list = settings->wave_list,
                                       .job = job,
                                       .memory = settings->memory,
                                       .span = MAX_EXPECTED_BYTES / pe_count};
