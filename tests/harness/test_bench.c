@@ -37,7 +37,7 @@ static const struct {
     [VALID_IN_RESET] = {WEFT_RUN_ASSERTION, "m_axi_awvalid is high in reset"},
     [WRONG_IDENTITY] = {WEFT_RUN_ASSERTION, "`identity` reads"},
     [WRONG_ARRAY] = {WEFT_RUN_ASSERTION, "`array` reads"},
-    [CONTROL_ERROR] = {WEFT_RUN_ASSERTION, "write of register 0x100 got response 2"},
+    [CONTROL_ERROR] = {WEFT_RUN_ASSERTION, "write of register 0x010 got response 2"},
     [UNASKED_READ_DATA] = {WEFT_RUN_ASSERTION, "s_axil_rvalid is high before"},
     [UNASKED_RESPONSE] = {WEFT_RUN_ASSERTION, "s_axil_bvalid is high before"},
     [UNSTEADY_READ_DATA] = {WEFT_RUN_ASSERTION, "s_axil_rdata changed before s_axil_rready"},
