@@ -37,7 +37,7 @@ enum {
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention
     WEFT_FACTOR_STRIPS = 4, // Strips whose factors softmax keeps for the drain
-    WEFT_SKIP_AHEAD_SLICES = 15, // Slices after the one being fetched that the feeder can tell to be empty
+    WEFT_SKIP_AHEAD_SLICES = 31, // Slices after the one being fetched that the feeder can tell to be empty
     WEFT_WS_SLICES = 5, // `ws`: slices of 32 coordinates in a window
     WEFT_WS_STRIPS = 4, // `ws`: strips in a band, and so the cycles for which a weight stays
     WEFT_WS_FILTERS = 32, // `ws`: filters in a block

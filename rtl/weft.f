@@ -31,6 +31,7 @@ buffer/weft_operand_buffer.sv
 buffer/weft_operand_port.sv
 buffer/weft_output_buffer.sv
 buffer/weft_raw_buffer.sv
+buffer/weft_slot_flags.sv
 buffer/weft_slot_packer.sv
 common/weft_clock_gate.sv
 common/weft_delay.sv

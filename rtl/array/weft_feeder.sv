@@ -63,7 +63,7 @@ module weft_feeder
   fetch_t [Columns-1:0] projected_columns, columns;
   nearby_t row_nearby[Rows], column_nearby[Columns];
   logic [8*LineBytes-1:0] line;
-  logic [LineBytes/Slice-1:0] packed_slots;
+  logic [LineBytes/Slice/flag_slots(LineBytes/Slice)-1:0] packed_slots;
   amount_t input_bytes, weight_bytes;
   bank_word_t unused_lent_word;
 

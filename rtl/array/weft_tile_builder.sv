@@ -48,10 +48,11 @@ module weft_tile_builder
   assign last_strip = new_strip_q ? pixels_done_q : last_strip_q;
   assign block_ready_o = accept && filters_done && last_strip;
 
-  // The cycle in which a tile leaves is the first of the next one in its block.
-  assign step = accept ? '0 : step_q;
+  // The cycle in which a tile leaves is the first of the next one in its block. `accept` comes
+  // late, so it only decides whether filters are placed, not which.
+  assign step = step_q == 5'(Steps) ? '0 : step_q;
   assign row = accept && new_strip_q ? '0 : row_q;
-  assign place_filters = block_valid_i && !block_ready_o && step != 5'(Steps);
+  assign place_filters = block_valid_i && !block_ready_o && (accept || step_q != 5'(Steps));
   assign place_row = block_valid_i && row != 5'(Rows) && !(row == '0 && pixels_done_q);
 
   assign tile_o = '{
@@ -105,7 +106,7 @@ module weft_tile_builder
       next_q <= FirstFilter;
       step_q <= '0;
     end else if (place_filters) begin
-      walk = accept && filters_done ? FirstFilter : next_q;
+      walk = step_q == 5'(Steps) && filters_done ? FirstFilter : next_q;
       last_channel = walk.place.channel;
       if (step == '0) run_begin_q <= walk.place.channel;
       for (int lane = 0; lane < Width; lane++) begin
@@ -124,7 +125,7 @@ module weft_tile_builder
         if (walk.member == block_i.group_filters) walk.place.channel += block_i.group_channels;
         walk.member = walk.member == block_i.group_filters ? 9'd1 : walk.member + 1'b1;
       end
-      if (accept || !filters_done) run_end_q <= last_channel + block_i.run_length;
+      if (step_q == 5'(Steps) || !filters_done) run_end_q <= last_channel + block_i.run_length;
       next_q <= walk;
       step_q <= step + 1'b1;
     end

@@ -3,7 +3,7 @@
 // even and an odd word for every reader. Readers that meet in a bank make a part take several
 // rounds. docs/timing.md has the rule, and pkg/weft_parts.svh the words' layout.
 //
-// Two flags for each slot are the rank above the coordinates. A load starts with all slots empty,
+// The slots' flags are the rank above the coordinates. A load starts with all slots empty,
 // so it need write only the lines that hold a non-zero, and no empty slot is read.
 `include "pkg/weft_checks.svh"
 module weft_operand_buffer
@@ -16,6 +16,7 @@ module weft_operand_buffer
     parameter bit Packs = 0,
     parameter int Lent = 0,  // RAMs; see weft_bank_group
     localparam int LineSlots = LineBytes / Slice,
+    localparam int LineFlags = LineSlots / flag_slots(LineSlots),
     localparam int LentPorts = Lent > 0 ? Lent : 1
 ) (
     input logic                            clk_i,
@@ -26,7 +27,9 @@ module weft_operand_buffer
     input loads_t                          loads_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input bank_word_t [LineSlots-1:0][3:0] fill_data_i,
-    input logic [LineSlots-1:0]            packed_i,  // see weft_slot_packer
+    /* verilator lint_off UNUSEDSIGNAL */  // unless it packs
+    input logic [LineFlags-1:0]            packed_i,  // see weft_slot_packer
+    /* verilator lint_on UNUSEDSIGNAL */
     input logic                            take_i,
 
     input  logic                 fetch_i,
@@ -52,24 +55,21 @@ module weft_operand_buffer
 );
   localparam int Slots = BufferBytes / Slice;
   localparam int SlotBits = $clog2(Slots);
-  localparam int LineBits = $clog2(Slots / LineSlots);
   localparam int Banks = operand_banks(Readers, LineBytes);
 
   typedef logic [SlotBits-1:0] slot_t;
 
-  logic [Slots/32-1:0][31:0] occupied_q, packed_q;  // of the half that is read
-  logic [Slots/LineSlots-1:0][LineSlots-1:0] filling_occupied_q, filling_packed_q;
+  slot_t slots[Readers], write_slot;
+  /* verilator lint_off UNUSEDSIGNAL */  // only the reader's two slots
+  nearby_t packed_nearby[Readers];
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [LineFlags-1:0] occupied;
   logic [1:0][Readers-1:0] wanted, request, grant, granted_q;  // by parity
   logic [SlotBits:0] even_pairs[Readers], odd_pairs[Readers];
   part_place_t places[Readers], places_q[Readers];
   logic [4:0] reads[2];
   logic [1:0] part_q;
   logic write;
-
-  // Any 17 flags in a row lie in one lower and one upper half of these groups.
-  function automatic nearby_t nearby(logic [15:0] lower, upper, logic [4:0] first);
-    return nearby_t'({2{upper, lower}} >> first);
-  endfunction
 
   // A bit for each of the four words of one parity in the reader's two slots.
   function automatic logic [3:0] words_of(logic odd, logic [7:0] eighths, logic [1:0] is_packed);
@@ -80,29 +80,60 @@ module weft_operand_buffer
     return {words[6], words[4], words[2], words[0]};
   endfunction
 
+  for (genvar reader = 0; reader < Readers; reader++) begin : g_reader
+    assign slots[reader] = slot_t'(fetches_i[reader].address >> 5);
+  end
+
+  always_comb begin : note
+    occupied = '0;
+    if (write) begin
+      for (int slot = 0; slot < LineSlots; slot++) begin
+        occupied[slot/flag_slots(LineSlots)] |= fill_data_i[slot] != '0;
+      end
+    end
+  end
+
+  weft_slot_flags #(Readers, Slots, LineSlots) u_occupied (
+      .write_i(write),
+      .write_slot_i(write_slot),
+      .flags_i(occupied),
+      .look_i(fetch_i),
+      .slots_i(slots),
+      .*
+  );
+
+  if (Packs) begin : g_packs
+    weft_slot_flags #(Readers, Slots, LineSlots) u_packed (
+        .write_i(write),
+        .write_slot_i(write_slot),
+        .flags_i(packed_i),
+        .look_i(fetch_i),
+        .slots_i(slots),
+        .nearby_o(packed_nearby),
+        .*
+    );
+  end else begin : g_raw
+    assign packed_nearby = '{default: '0};
+  end
+
   always_comb begin : split
     fetch_t fetch;
     part_place_t place;
     slot_t slot;
-    logic [SlotBits-6:0] upper, lower;  // groups of flags
     logic [1:0] is_packed, pair;
     logic [7:0] eighths;
     logic [3:0] left;
-    {fetch, place, slot, upper, lower, is_packed, pair, eighths, left} = '0;
+    {fetch, place, slot, is_packed, pair, eighths, left} = '0;
     wanted = '0;
     last_part_o = 1'b1;
     for (int reader = 0; reader < Readers; reader++) begin
-      nearby_o[reader] = '0;
       places[reader] = '0;
       even_pairs[reader] = '0;
       odd_pairs[reader] = '0;
       if (fetch_i) begin
         fetch = fetches_i[reader];
-        slot = slot_t'(fetch.address >> 5);
-        upper = slot[SlotBits-1:5];
-        lower = upper + (SlotBits - 5)'(slot[4]);
-        nearby_o[reader] = nearby(occupied_q[lower][15:0], occupied_q[upper][31:16], slot[4:0]);
-        if (Packs) is_packed = 2'(nearby(packed_q[lower][15:0], packed_q[upper][31:16], slot[4:0]));
+        slot = slots[reader];
+        is_packed = packed_nearby[reader][1:0];
         place.has_lanes = fetch.span.any;
         place.offset = fetch.address[4:0];
         place.first = 6'(fetch.address[4:0]) + 6'(fetch.span.first);
@@ -132,6 +163,7 @@ module weft_operand_buffer
   end
 
   assign write = fill_i.write && buffer_of(fill_i.target) == Buffer;
+  assign write_slot = slot_t'(32'(fill_i.line) * LineSlots);
   assign request = wanted & ~granted_q;
   assign served_o = grant == request;
   assign read_bytes_o = (amount_t'(reads[0]) + amount_t'(reads[1])) * amount_t'(WordBytes);
@@ -141,22 +173,6 @@ module weft_operand_buffer
     if (read_i) for (int i = 0; i < Readers; i++) places_q[i] <= places[i];
     if (clear_i || read_i) granted_q <= clear_i || ends_part_i ? '0 : granted_q | grant;
     if (clear_i || ends_part_i) part_q <= clear_i || ends_fetch_i ? '0 : part_q + 1'b1;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (take_i) begin
-      occupied_q <= filling_occupied_q;
-      packed_q <= filling_packed_q;
-    end
-    if (clear_i || take_i) begin
-      filling_occupied_q <= '0;
-      filling_packed_q <= '0;
-    end else if (write) begin : note
-      logic [LineSlots-1:0] occupied;
-      for (int slot = 0; slot < LineSlots; slot++) occupied[slot] = fill_data_i[slot] != '0;
-      filling_occupied_q[LineBits'(fill_i.line)] <= occupied;
-      filling_packed_q[LineBits'(fill_i.line)] <= packed_i;
-    end
   end
 
   for (genvar odd = 0; odd < 2; odd++) begin : g_parity
@@ -198,7 +214,7 @@ module weft_operand_buffer
         .read_half_i(loads_i.read_half[Buffer]),
         .bank_shift_i(Buffer == BufferInput ? job_i.input_bank_shift : job_i.weight_bank_shift),
         .write_i(write),
-        .write_pair_i({LineBits'(fill_i.line), $clog2(2 * LineSlots)'(0)}),
+        .write_pair_i({write_slot, 1'b0}),
         .write_words_i(line_words),
         .request_i(request[odd]),
         .pairs_i(pairs),

@@ -1,14 +1,16 @@
 // Packs the slots of a line on their way into an operand buffer: those that have few enough
-// non-zeros in both halves. pkg/weft_parts.svh has the layout.
+// non-zeros in both halves, as has the slot with which they share a flag. pkg/weft_parts.svh has
+// the layout.
 module weft_slot_packer
   import weft_pkg::*;
 #(
-    parameter int Slots = 2
+    parameter int Slots = 2,
+    localparam int Share = flag_slots(Slots)
 ) (
     input  logic                        enable_i,
     input  bank_word_t [Slots-1:0][3:0] words_i,
     output bank_word_t [Slots-1:0][3:0] words_o,
-    output logic [Slots-1:0]            packed_o
+    output logic [Slots/Share-1:0]      packed_o
 );
   function automatic bank_word_t pack(bank_word_t low, high, logic [15:0] mask);
     logic [2:0] in_low;
@@ -20,18 +22,20 @@ module weft_slot_packer
   endfunction
 
   always_comb begin : slots
-    lanes_t mask;
-    mask = '0;
+    lanes_t masks[Slots];
+    masks = '{default: '0};
     words_o = words_i;
-    packed_o = '0;
+    packed_o = {Slots / Share{enable_i}};
     if (enable_i) begin
       for (int slot = 0; slot < Slots; slot++) begin
-        for (int word = 0; word < 4; word++) mask[8*word+:8] = nonzero_bytes(words_i[slot][word]);
-        packed_o[slot] = $countones(mask[15:0]) <= PackedPayloads
-            && $countones(mask[31:16]) <= PackedPayloads;
-        if (packed_o[slot]) begin
-          words_o[slot][0] = pack(words_i[slot][0], words_i[slot][1], mask[15:0]);
-          words_o[slot][1] = pack(words_i[slot][2], words_i[slot][3], mask[31:16]);
+        for (int i = 0; i < 4; i++) masks[slot][8*i+:8] = nonzero_bytes(words_i[slot][i]);
+        packed_o[slot/Share] &= $countones(masks[slot][15:0]) <= PackedPayloads
+            && $countones(masks[slot][31:16]) <= PackedPayloads;
+      end
+      for (int slot = 0; slot < Slots; slot++) begin
+        if (packed_o[slot/Share]) begin
+          words_o[slot][0] = pack(words_i[slot][0], words_i[slot][1], masks[slot][15:0]);
+          words_o[slot][1] = pack(words_i[slot][2], words_i[slot][3], masks[slot][31:16]);
         end
       end
     end

@@ -24,8 +24,13 @@ typedef struct packed {
   logic [5:0] first, last;
 } part_place_t;
 
-// Whether a reader's slot, and each of those after it, holds a non-zero.
+// Whether a reader's slot, and each of those after it, has a flag.
 typedef logic [SkipAheadSlices+1:0] nearby_t;
+
+// The slots that share their flags, and so are empty, raw or packed together.
+function automatic int flag_slots(int line_slots);
+  return line_slots > 1 ? 2 : 1;
+endfunction
 
 localparam int MinLentBits = 7;  // of a lent RAM's address
 
@@ -34,10 +39,10 @@ function automatic int operand_banks(int readers, int bytes_in_line);
   return readers > 8 ? 16 : readers > 4 || bytes_in_line > 4 * PairBytes ? 8 : 4;
 endfunction
 
-// A ring holds half of what its windows could, but at least a full one and a part. A row's has room
-// for those behind a strip's probabilities.
+// A ring holds half of what its windows could, but at least a full one, and two parts. A row's has
+// room for a window behind a strip's probabilities.
 function automatic int ring_bytes(int window, int depth, bit is_row);
-  int least = window + PairBytes + (is_row ? 2 * Slice : 0);
+  int least = is_row ? window + 2 * Slice : window > 2 * PairBytes ? window : 2 * PairBytes;
   return 1 << $clog2(window * depth / 2 > least ? window * depth / 2 : least);
 endfunction
 

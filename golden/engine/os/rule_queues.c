@@ -6,23 +6,27 @@
 enum {
     PROBABILITY_BYTES = 2 * WEFT_KEY_TILE,
     QUARTERS = PROBABILITY_BYTES / WEFT_PAIR_BYTES,
+    LEAST_RING = 2 * WEFT_PAIR_BYTES,
     FREE_CYCLES = 2, // from a window's last step until its room can be used again
 };
 
-// A ring holds at least a full window and a part, behind `kept` bytes that it cannot free yet.
+// A ring holds at least a full window, behind `kept` bytes that it cannot free yet.
 static uint32_t ring_bytes(const weft_array *array, int kept) {
-    const int64_t least =
-        weft_greatest(array->window * array->depth / 2, kept + array->window + WEFT_PAIR_BYTES);
-    return 2U << (31 - __builtin_clz((unsigned)least - 1));
+    const int64_t least = weft_greatest(array->window * array->depth / 2, kept + array->window);
+    return 2U << (31 - __builtin_clz((unsigned)weft_greatest(least, LEAST_RING) - 1));
 }
 
-// Raises `freed` until the rings of some readers have room for a part.
-static void make_room(weft_os *os, int first, int end, uint32_t bytes) {
+// Raises `freed` until every ring has room up to its new head.
+static void make_room(weft_os *os, const uint32_t *heads) {
+    const weft_array *array = &os->job->array;
+    const uint32_t row_bytes = ring_bytes(array, PROBABILITY_BYTES);
+    const uint32_t column_bytes = ring_bytes(array, 0);
     for (;; os->freed++) {
         const uint32_t *tails = os->tails[(os->freed + WEFT_KEPT - 1) % WEFT_KEPT];
         bool full = false;
-        for (int reader = first; reader < end; reader++) {
-            full |= os->heads[reader] - tails[reader] > bytes - WEFT_PAIR_BYTES;
+        for (int reader = 0; reader < array->rows + array->columns; reader++) {
+            full |=
+                heads[reader] - tails[reader] > (reader < array->rows ? row_bytes : column_bytes);
         }
         if (!full) {
             return;
@@ -60,18 +64,17 @@ static void take_probabilities(weft_os *os, const weft_fetch *fetch, int64_t cyc
 
 static bool copy_quarter(weft_os *os, const weft_fetch *fetch, int64_t cycle) {
     const weft_probability_queue *queue = os->feeder.ports.probabilities;
-    const int rows = os->job->array.rows;
-    for (int row = 0; row < rows; row++) {
-        os->heads[row] += os->heads[row] % 2;
+    uint32_t heads[WEFT_MAX_READERS];
+    memcpy(heads, os->heads, sizeof heads);
+    for (int row = 0; row < os->job->array.rows; row++) {
+        heads[row] += heads[row] % 2 + WEFT_PAIR_BYTES;
     }
-    make_room(os, 0, rows, ring_bytes(&os->job->array, PROBABILITY_BYTES));
+    make_room(os, heads);
     if (!weft_wait(&cycle, &queue->ready, queue->taken.count, 0) ||
         !weft_wait(&cycle, &os->finished, os->freed - 1, FREE_CYCLES)) {
         return false;
     }
-    for (int row = 0; row < rows; row++) {
-        os->heads[row] += WEFT_PAIR_BYTES;
-    }
+    memcpy(os->heads, heads, sizeof heads);
     os->may_push = cycle + 1;
     if (++os->copied == QUARTERS) {
         take_probabilities(os, fetch, cycle);
@@ -110,7 +113,6 @@ static void complete_window(weft_os *os, const weft_fetch *fetch, int64_t cycle)
 
 static bool push_part(weft_os *os) {
     const weft_array *array = &os->job->array;
-    const int readers = array->rows + array->columns;
     weft_fetch *fetch = &os->feeder.fetches[os->fetches_pushed % WEFT_KEPT];
     weft_os_queued *queued = &os->queued[os->fetches_pushed % WEFT_KEPT];
     int64_t arrived = 0;
@@ -122,10 +124,11 @@ static bool push_part(weft_os *os) {
         return copy_quarter(os, fetch, offered);
     }
     os->freed = weft_greatest(os->freed, os->completed - array->depth + 1);
-    if (!fetch->probabilities) {
-        make_room(os, 0, array->rows, ring_bytes(array, PROBABILITY_BYTES));
+    uint32_t heads[WEFT_MAX_READERS];
+    for (int reader = 0; reader < WEFT_MAX_READERS; reader++) {
+        heads[reader] = os->heads[reader] + fetch->payloads[reader].count[os->part];
     }
-    make_room(os, array->rows, readers, ring_bytes(array, 0));
+    make_room(os, heads);
     int64_t cycle = offered;
     if (!weft_wait(&cycle, &os->finished, os->freed - 1, FREE_CYCLES)) {
         return false;
@@ -139,9 +142,7 @@ static bool push_part(weft_os *os) {
     add_wait(queued, WEFT_PE_STATE_CONFLICT, arrived);
     add_wait(queued, WEFT_PE_STATE_STARVED, offered);
     add_wait(queued, WEFT_PE_STATE_IMBALANCE, cycle);
-    for (int reader = 0; reader < readers; reader++) {
-        os->heads[reader] += fetch->payloads[reader].count[os->part];
-    }
+    memcpy(os->heads, heads, sizeof heads);
     weft_record(&os->feeder.pushed, cycle);
     os->may_push = cycle + 1;
     if (++os->part == fetch->parts) {

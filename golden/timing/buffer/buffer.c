@@ -32,10 +32,14 @@ WEFT_CPU_DISPATCH static void fill(weft_operand_buffer *buffer, const weft_sourc
         }
     }
     memset(buffer->occupied, 0, sizeof buffer->occupied);
+    // Two slots of one line share their flags, so both take the greater kind.
+    const int twin = weft_line_bytes(buffer->job->array) > WEFT_SLICE;
     for (int word = 0; word < words; word++) {
-        buffer->slots[word] = (uint8_t)slot_for(buffer->nonzero[word], buffer->packs);
-        buffer->occupied[word / WEFT_WORD_BITS] |= (uint64_t)(buffer->nonzero[word] != 0)
-                                                   << word % WEFT_WORD_BITS;
+        buffer->slots[word] =
+            (uint8_t)weft_greatest(slot_for(buffer->nonzero[word], buffer->packs),
+                                   slot_for(buffer->nonzero[word ^ twin], buffer->packs));
+        buffer->occupied[word / WEFT_WORD_BITS] |=
+            (uint64_t)(buffer->slots[word] != WEFT_SLOT_EMPTY) << word % WEFT_WORD_BITS;
     }
     const int parts = words / WEFT_WORD_BITS;
     for (int part = parts; part < WEFT_BUFFER_SLOTS / WEFT_WORD_BITS; part++) {

@@ -27,7 +27,7 @@ typedef struct {
     weft_target target;
     uint32_t nonzero[WEFT_BUFFER_SLOTS + 2];
     uint8_t slots[WEFT_BUFFER_SLOTS]; // each a weft_slot
-    // A bit for each slot that is not 0. A smaller buffer's bits repeat, as its addresses wrap.
+    // A bit for each slot that is not empty. A smaller buffer's bits repeat, as its addresses wrap.
     uint64_t occupied[WEFT_BUFFER_SLOTS / WEFT_WORD_BITS];
     int32_t *values, *indices; // only for events: of each coordinate, and its place in the tensor
 } weft_operand_buffer;
@@ -51,7 +51,7 @@ weft_rounds weft_read_parts(const weft_operand_buffer *buffer, weft_view *views,
 // The same for an engine that takes whole slices. Gives the bank cycles.
 int64_t weft_read_views(const weft_operand_buffer *buffer, weft_view *views, int readers);
 
-// Whether each of the 64 slots from `first` on holds a non-zero. Addresses wrap at the buffer's
+// Whether each of the 64 slots from `first` on is not empty. Addresses wrap at the buffer's
 // end.
 static inline uint64_t weft_occupied_from(const weft_operand_buffer *buffer, uint64_t first) {
     const uint64_t parts = WEFT_BUFFER_SLOTS / WEFT_WORD_BITS, bit = first % WEFT_WORD_BITS;

@@ -10,7 +10,7 @@ module weft_payload_ring
     input logic clear_i,
 
     input  logic          aligned_i,  // the push begins at an even place
-    output logic          room_o,  // for all 16 bytes
+    output logic          room_o,  // for the bytes to keep
     input  logic          push_i,
     input  bank_word_t    even_word_i,
     input  bank_word_t    odd_word_i,
@@ -32,7 +32,7 @@ module weft_payload_ring
   logic [4:0] count;
 
   assign start = aligned_i && head_q[0] ? head_q + 1'b1 : head_q;
-  assign room_o = place_t'(start - tail_q) <= place_t'(Bytes - PairBytes);
+  assign room_o = place_t'(end_o - tail_q) <= place_t'(Bytes);
   assign even_count = 4'($countones(keep_i[7:0]));
   assign odd_count = 4'($countones(keep_i[15:8]));
   assign count = 5'(even_count) + 5'(odd_count);
@@ -41,7 +41,8 @@ module weft_payload_ring
   always_ff @(posedge clk_i) begin
     if (push_i && keep_i != '0) begin : write
       logic [3:0] middle;
-      logic [Bits-5:0] row, next_row;
+      logic [Bits-5:0] next_row;
+      logic [PairBytes-1:0] in_row;
       logic [2*PairBytes-1:0] written;
       bank_word_t even, odd, from_odd, lower, upper;
       // The butterfly's last stage: the second word has the eight bytes from `middle` on.
@@ -54,11 +55,14 @@ module weft_payload_ring
 
       next_row = start[Bits-1:4] + 1'b1;
       written = '1 << start[3:0] & ~('1 << 5'(start[3:0]) + count);
-      for (int i = 0; i < PairBytes; i++) begin
-        row = written[i] ? start[Bits-1:4] : next_row;
-        if (written[i] || written[PairBytes+i]) begin
-          payloads_o[row][i] <=
-              i < WordBytes ? lower[8*(i%WordBytes)+:8] : upper[8*(i%WordBytes)+:8];
+      for (int row = 0; row < Bytes / PairBytes; row++) begin
+        in_row = start[Bits-1:4] == (Bits - 4)'(row) ? written[15:0]
+            : next_row == (Bits - 4)'(row) ? written[31:16] : '0;
+        if (in_row != '0) begin
+          for (int i = 0; i < WordBytes; i++) begin
+            if (in_row[i]) payloads_o[row][i] <= lower[8*i+:8];
+            if (in_row[WordBytes+i]) payloads_o[row][WordBytes+i] <= upper[8*i+:8];
+          end
         end
       end
     end

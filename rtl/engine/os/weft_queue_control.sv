@@ -17,7 +17,7 @@ module weft_queue_control
     input  logic      first_part_i,
     input  logic      last_part_i,
     input  pe_state_e delay_cause_i,
-    input  logic      row_room_i,  // in all their rings
+    input  logic      row_room_i,  // in all their rings, for the copy or else the part
     input  logic      column_room_i,
 
     input  logic       has_probabilities_i,
@@ -37,7 +37,7 @@ module weft_queue_control
   assign copying_o = valid_i && issue_i.new_probabilities && first_part_i && !copied_q;
   assign copy_o = copying_o && has_probabilities_i && row_room_i;
   assign take_probabilities_o = copy_o && quarter_o == '1;
-  assign ready_o = !copying_o && column_room_i && (row_room_i || issue_i.probabilities)
+  assign ready_o = !copying_o && column_room_i && row_room_i
       && published_o != {!freed_o[SlotBits], freed_o[SlotBits-1:0]};
   assign free_o = !holds_oldest_i;
 

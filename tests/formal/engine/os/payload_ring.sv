@@ -64,7 +64,7 @@ module payload_ring
   always_comb if (!power_up) begin : claims
     byte_stays: assert (!watching_q || payloads[place_q[Bits-1:0]] == value_q);
     no_gaps: assert (end_place == start + place_t'($countones(kept)));
-    has_room_if_it_can: assert (room == (place_t'(start - tail_q) <= place_t'(Bytes - 16)));
+    has_room_if_it_can: assert (room == (place_t'(end_place - tail_q) <= place_t'(Bytes)));
   end
 
   always_comb if (!power_up) begin : lemmas
