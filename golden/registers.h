@@ -36,6 +36,10 @@ enum {
     WEFT_WRITE_QUEUE = 16, // Beats opened and not yet sent
     WEFT_WRITE_BURST_BEATS = 8, // A write burst never crosses a multiple of this many beats, so one is gathered while another is sent
     WEFT_ENCODER_QUEUE = 4, // Beats opened and not yet taken by the encoder
+    WEFT_FINISHER_QUEUE = 4, // Beats opened and not yet finished, at the least
+    WEFT_FINISHER_BYTES = 64, // Their bytes, at the least
+    WEFT_FINISHER_LANES = 2, // Results in a step of the finisher
+    WEFT_TABLE_ENTRIES = 256, // Bytes in the finisher's table
     WEFT_WRITE_BURSTS = 32, // Write bursts that may await their response
     WEFT_BLOCK_STRIPS = 8, // Strips of queries in a block of attention
     WEFT_FACTOR_STRIPS = 4, // Strips whose factors softmax keeps for the drain
@@ -123,6 +127,16 @@ typedef enum {
 #define WEFT_SPLIT_NAMES(X) \
     X("equal") \
     X("uniform")
+
+typedef enum {
+    WEFT_REDUCER_SUM,
+    WEFT_REDUCER_MAX,
+    WEFT_REDUCER_COUNT,
+} weft_reducer;
+
+#define WEFT_REDUCER_NAMES(X) \
+    X("sum") \
+    X("max")
 
 typedef enum {
     WEFT_OUTCOME_OK,
@@ -241,12 +255,12 @@ enum {
 typedef struct {
     uint32_t op; // A matmul is a conv with H = M, C = K and a 1x1 filter. Attention has Q as its input and K as its weights, and of the fields from `has_bias` to `weight_bank_shift` uses only those that name it
     uint32_t mode; // What a zero operand does
-    uint32_t input_address; // The input `[N, H, W, C]`; all addresses are multiples of a beat
+    uint32_t input_address; // The input `[N, H, W, C]`; all addresses are multiples of a beat, unless they say otherwise
     uint32_t weight_address; // The weights `[M, R, S, C/groups]`
     uint32_t bias_address; // int32 `[M]`
     uint32_t multiplier_address; // int32 `[M]`
     uint32_t shift_address; // int32 `[M]`, each from -31 to 31
-    uint32_t output_address; // The result `[N, P, Q, M]`
+    uint32_t output_address; // The result `[N, P, Q, M]`; at any byte if `output_format` is dense
     uint32_t input_format; // How the input lies in memory
     uint32_t weight_format; // How the weights lie in memory
     uint32_t input_zero_point; // As the byte that stands for it
@@ -337,6 +351,23 @@ typedef struct {
     uint32_t heads_per_mask; // Consecutive query heads that share a mask
     uint32_t mask_has_one_query; // A mask holds the words of one query, which stand for all
     uint32_t block_heads; // Attention: if above 1, a block has all the queries of this many heads of one key head, which `block_queries` must hold. They share one tensor mask or, with `heads_per_mask` 1, take consecutive ones
+    uint32_t reduction; // Conv, as all below: `max` keeps the greatest product. It needs weights of 0 or 1, no bias, and the least `input_zero_point` of the input's type
+    uint32_t adds_residual; // Add a tensor to the int8 result, with the twelve fields below
+    uint32_t residual_address; // Dense int8 with the result's strides, and at the same byte of a beat as `output_address`
+    uint32_t own_zero_point; // int8; the requantised result loses it
+    uint32_t own_multiplier; // It is then multiplied by 2^20, and by this / 2^31
+    uint32_t own_shift; // And shifted right by this
+    uint32_t residual_zero_point; // The same three for the residual
+    uint32_t residual_multiplier; // As `own_multiplier`
+    uint32_t residual_shift; // As `own_shift`
+    uint32_t total_multiplier; // The sum of the two is multiplied by this / 2^31
+    uint32_t total_shift; // And shifted right by this
+    uint32_t total_zero_point; // int8; it is added then
+    uint32_t total_clamp_low; // int8
+    uint32_t total_clamp_high; // int8
+    uint32_t has_table; // Last of all, replace each int8 result by its entry of a table
+    uint32_t table_address; // 256 bytes; the entry of v is at v + 128
+    uint32_t final_zero_point; // After an addition or a table, the int8 that a compressed result leaves out
 } weft_descriptor;
 
 // X(field, offset, bits)
@@ -438,6 +469,23 @@ typedef struct {
     X(mask_bytes, 0x278, 32) \
     X(heads_per_mask, 0x27c, 24) \
     X(mask_has_one_query, 0x280, 1) \
-    X(block_heads, 0x284, 8)
+    X(block_heads, 0x284, 8) \
+    X(reduction, 0x288, 1) \
+    X(adds_residual, 0x28c, 1) \
+    X(residual_address, 0x290, 32) \
+    X(own_zero_point, 0x294, 8) \
+    X(own_multiplier, 0x298, 31) \
+    X(own_shift, 0x29c, 5) \
+    X(residual_zero_point, 0x2a0, 8) \
+    X(residual_multiplier, 0x2a4, 31) \
+    X(residual_shift, 0x2a8, 5) \
+    X(total_multiplier, 0x2ac, 31) \
+    X(total_shift, 0x2b0, 5) \
+    X(total_zero_point, 0x2b4, 8) \
+    X(total_clamp_low, 0x2b8, 8) \
+    X(total_clamp_high, 0x2bc, 8) \
+    X(has_table, 0x2c0, 1) \
+    X(table_address, 0x2c4, 32) \
+    X(final_zero_point, 0x2c8, 8)
 
 #endif

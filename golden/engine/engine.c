@@ -13,7 +13,7 @@ weft_status weft_compute(weft_problem problem, weft_array array, weft_split spli
         return WEFT_INVALID;
     }
     const weft_engine *engine = weft_engine_of(array);
-    return problem.conv && engine->conv_run
+    return problem.conv && engine->conv_run && !problem.conv->takes_maximum
                ? engine->conv_run(problem.conv, array, split, output, summary)
                : weft_operators[weft_op_of(problem)]->compute(problem, output, summary);
 }

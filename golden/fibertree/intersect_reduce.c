@@ -39,3 +39,21 @@ WEFT_CPU_DISPATCH static weft_reduction reduce(const weft_decoded_window *a, int
 weft_reduction weft_intersect_reduce(const weft_windows *a, const weft_windows *b) {
     return reduce(a->windows.items, a->windows.length, b->windows.items, b->windows.length);
 }
+
+weft_reduction weft_intersect_maximum(const weft_windows *a, const weft_windows *b) {
+    const weft_decoded_window *left = a->windows.items, *right = b->windows.items;
+    weft_reduction total = {0};
+    for (int64_t i = 0, j = 0; i < a->windows.length && j < b->windows.length;) {
+        const int64_t lead = left[i].first - right[j].first;
+        for (uint64_t common = lead == 0 ? left[i].mask & right[j].mask : 0; common;
+             common &= common - 1) {
+            const int lane = weft_lowest_one(common);
+            total.sum =
+                weft_greatest(total.sum, (int64_t)left[i].values[lane] * right[j].values[lane]);
+            total.matches++;
+        }
+        i += lead <= 0;
+        j += lead >= 0;
+    }
+    return total;
+}

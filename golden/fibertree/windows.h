@@ -40,6 +40,8 @@ void weft_windows_free(weft_windows *decoded);
 
 // The sum of a[k] * b[k] over a & b.
 weft_reduction weft_intersect_reduce(const weft_windows *a, const weft_windows *b);
+// The same, with the greatest of them and 0 for the sum.
+weft_reduction weft_intersect_maximum(const weft_windows *a, const weft_windows *b);
 
 #ifdef __cplusplus
 }

@@ -84,6 +84,12 @@ static inline weft_piece_limits weft_piece_limits_of(weft_array array) {
     return limits;
 }
 
+// The beats that may wait in the finisher.
+static inline int weft_finisher_beats(weft_array array) {
+    const int beats = WEFT_FINISHER_BYTES / array.bus_bytes;
+    return beats > WEFT_FINISHER_QUEUE ? beats : WEFT_FINISHER_QUEUE;
+}
+
 // Where a box must end.
 static inline int weft_box_room(weft_array array) {
     return array.buffer_bytes < WEFT_MAX_BOX_BYTES ? array.buffer_bytes : WEFT_MAX_BOX_BYTES;

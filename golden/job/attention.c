@@ -79,11 +79,15 @@ static weft_box box(const weft_descriptor *d, const weft_block *block, weft_targ
     }
 }
 
+static int64_t output_index(const weft_descriptor *d, const weft_block *block, int64_t pixel) {
+    return (block->place.query_row + pixel) * d->value_size;
+}
+
 static int64_t output(const weft_descriptor *d, const weft_block *block, int64_t pixel) {
     const weft_attention_place *at = &block->place;
     return block->kind == WEFT_DRAIN_SCORES
                ? d->score_address + (at->tile * d->block_queries + pixel) * WEFT_SCORE_ROW_BYTES
-               : d->output_address + (at->query_row + pixel) * d->value_size;
+               : d->output_address + output_index(d, block, pixel);
 }
 
 static int64_t result_count(const weft_descriptor *d) {
@@ -104,6 +108,7 @@ const weft_operator weft_attention_operator = {
     .matches = weft_attention_matches,
     .box = box,
     .output = output,
+    .output_index = output_index,
     .always_int8 = true,
     .result_count = result_count,
     .zero_point_byte = zero_point_byte,

@@ -42,7 +42,8 @@ static bool describes_attention(const weft_descriptor *d, const weft_attention *
         (d->mask == WEFT_MASK_NONE && weft_attention_sees_all(attention)) ||
         (d->mask == attention->mask && d->window == attention->window && d->queries == query[1] &&
          (d->mask != WEFT_MASK_TENSOR || describes_masks(d, attention)));
-    return !d->has_bias && !d->requantise && d->key_heads == value[0] &&
+    return !d->has_bias && !d->requantise && !weft_finishes(d) &&
+           d->reduction == WEFT_REDUCER_SUM && d->key_heads == value[0] &&
            d->heads_per_key_head * value[0] * d->queries == query[0] * query[1] && same_mask &&
            d->key_size == query[2] && d->keys == value[1] && d->value_size == value[2] &&
            d->gain_fraction == attention->gain.fraction && d->gain_shift == attention->gain.shift &&

@@ -77,12 +77,22 @@ static int64_t output(const weft_descriptor *d, const weft_block *block, int64_t
            block->first_filter * weft_result_bytes(d);
 }
 
+static int64_t output_index(const weft_descriptor *d, const weft_block *block, int64_t pixel) {
+    int64_t point[3];
+    weft_block_pixel(block, pixel, point);
+    const int64_t line = (block->origin[WEFT_LOOP_IMAGE] + point[0]) * d->output_height +
+                         block->origin[WEFT_LOOP_LINE] + point[1];
+    return (line * d->output_width + block->origin[WEFT_LOOP_PIXEL] + point[2]) * d->groups *
+               d->filters +
+           block->first_filter;
+}
+
 static int64_t result_count(const weft_descriptor *d) {
     return (int64_t)d->batch * d->output_height * d->output_width * d->groups * d->filters;
 }
 
 static uint32_t zero_point_byte(const weft_descriptor *d) {
-    return d->output_zero_point;
+    return weft_finishes(d) ? d->final_zero_point : d->output_zero_point;
 }
 
 const weft_operator weft_conv_operator = {
@@ -91,6 +101,7 @@ const weft_operator weft_conv_operator = {
     .matches = weft_conv_matches,
     .box = box,
     .output = output,
+    .output_index = output_index,
     .result_count = result_count,
     .zero_point_byte = zero_point_byte,
     .results_in_order = weft_blocks_come_in_order,

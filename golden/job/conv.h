@@ -46,6 +46,8 @@ static inline bool weft_is_upright(const weft_descriptor *d) {
 // `room` or on other lines, but its coordinates must not wrap.
 bool weft_input_box_fits(const weft_descriptor *d, int64_t images, int64_t lines, int64_t pixels,
                          int64_t room);
+// Sets the fields of the reduction, the addition and the table, but for their addresses.
+void weft_describe_finish(const weft_conv *conv, weft_descriptor *d);
 // Whether the descriptor describes the layer, and its blocks fit the build.
 bool weft_conv_matches(const weft_descriptor *d, weft_problem problem, weft_array array);
 

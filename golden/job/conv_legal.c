@@ -1,4 +1,6 @@
 // The descriptors of a convolution that the hardware takes.
+#include <string.h>
+
 #include "golden/fibertree/bits.h"
 #include "golden/formats/image.h"
 #include "golden/job/conv.h"
@@ -7,6 +9,61 @@
 static bool packs(const int64_t *shape, int64_t fiber, int64_t stride_0, int64_t stride_1,
                   int64_t stride_2) {
     return stride_2 == fiber && stride_1 == stride_2 * shape[2] && stride_0 == stride_1 * shape[1];
+}
+
+// Whether no two pixels share a byte: each rank steps over all that those of lesser strides span.
+static bool keeps_pixels_apart(const weft_descriptor *d, const int64_t *shape, int64_t fiber) {
+    const int64_t strides[] = {d->output_stride_0, d->output_stride_1, d->output_stride_2};
+    for (int rank = 0; rank < 3; rank++) {
+        int64_t span = fiber;
+        for (int inner = 0; inner < 3; inner++) {
+            if (inner != rank && strides[inner] <= strides[rank]) {
+                span += (shape[inner] - 1) * strides[inner];
+            }
+        }
+        if (shape[rank] > 1 && strides[rank] < span) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool places_result(const weft_descriptor *d, const int64_t *shape) {
+    const int64_t fiber = weft_result_bytes(d) * shape[3];
+    return d->output_format == WEFT_FORMAT_DENSE
+               ? keeps_pixels_apart(d, shape, fiber)
+               : packs(shape, fiber, d->output_stride_0, d->output_stride_1, d->output_stride_2);
+}
+
+void weft_describe_finish(const weft_conv *conv, weft_descriptor *d) {
+    const weft_addition *addition = conv->addition;
+    d->reduction = conv->takes_maximum ? WEFT_REDUCER_MAX : WEFT_REDUCER_SUM;
+    d->adds_residual = addition != NULL;
+    d->has_table = conv->lookup != NULL;
+    if (weft_finishes(d)) {
+        d->final_zero_point = (uint8_t)conv->final_zero_point;
+    }
+    if (addition) {
+        d->own_zero_point = (uint8_t)addition->inputs[0].zero_point;
+        d->own_multiplier = (uint32_t)addition->inputs[0].multiplier;
+        d->own_shift = -(uint32_t)addition->inputs[0].shift;
+        d->residual_zero_point = (uint8_t)addition->inputs[1].zero_point;
+        d->residual_multiplier = (uint32_t)addition->inputs[1].multiplier;
+        d->residual_shift = -(uint32_t)addition->inputs[1].shift;
+        d->total_zero_point = (uint8_t)addition->output.zero_point;
+        d->total_multiplier = (uint32_t)addition->output.multiplier;
+        d->total_shift = -(uint32_t)addition->output.shift;
+        d->total_clamp_low = (uint8_t)addition->clamp_low;
+        d->total_clamp_high = (uint8_t)addition->clamp_high;
+    }
+}
+
+static bool describes_finish(const weft_descriptor *d, const weft_conv *conv) {
+    weft_descriptor wanted = *d;
+    weft_describe_finish(conv, &wanted);
+    return memcmp(&wanted, d, sizeof wanted) == 0 && (d->requantise || !weft_finishes(d)) &&
+           (!conv->takes_maximum ||
+            (!d->has_bias && d->input_zero_point == (d->input_unsigned ? 0 : (uint8_t)INT8_MIN)));
 }
 
 static bool describes(const weft_descriptor *d, const weft_conv *conv) {
@@ -28,8 +85,7 @@ static bool describes(const weft_descriptor *d, const weft_conv *conv) {
                  d->input_stride_1, d->input_stride_2) &&
            packs(weight, weft_stored_length(d->weight_format, weight[3]), d->weight_stride_0,
                  d->weight_stride_1, d->weight_stride_2) &&
-           packs(output, weft_result_bytes(d) * output[3], d->output_stride_0, d->output_stride_1,
-                 d->output_stride_2);
+           places_result(d, output) && describes_finish(d, conv);
 }
 
 // The storer looks at the first block, which is the largest; an engine, at the descriptor's sizes.

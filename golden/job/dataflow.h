@@ -36,7 +36,8 @@ enum {
 typedef struct {
     bool runs[WEFT_OP_COUNT];
     unsigned options;
-    bool never_skips; // so `skip` acts as `gate`
+    bool never_skips;   // so `skip` acts as `gate`
+    bool takes_maximum; // `reduction` may be `max`
     weft_geometry (*geometry)(weft_array array);
     // These may be NULL.
     void (*set_defaults)(weft_array *array);

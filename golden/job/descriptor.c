@@ -10,8 +10,11 @@ static bool fits_registers(const weft_descriptor *d, uint32_t bus_bytes) {
 #define ADD_EXCESS(field, offset, bits) excess |= (uint64_t)d->field >> (bits);
     WEFT_DESCRIPTOR_FIELDS(ADD_EXCESS)
     const uint32_t addresses = d->input_address | d->weight_address | d->bias_address |
-                               d->multiplier_address | d->shift_address | d->output_address |
-                               d->value_address | d->mask_address | d->score_address;
+                               d->multiplier_address | d->shift_address | d->value_address |
+                               d->mask_address | d->score_address |
+                               (d->output_format == WEFT_FORMAT_DENSE ? 0 : d->output_address) |
+                               (d->adds_residual ? d->residual_address ^ d->output_address : 0) |
+                               (d->has_table ? d->table_address : 0);
     return excess == 0 && addresses % bus_bytes == 0 && d->value_format < WEFT_FORMAT_COUNT &&
            d->mode < WEFT_MODE_COUNT && d->input_format < WEFT_FORMAT_COUNT &&
            d->weight_format < WEFT_FORMAT_COUNT;
@@ -36,6 +39,7 @@ bool weft_descriptor_matches(const weft_descriptor *descriptor, weft_problem pro
         return false;
     }
     const weft_dataflow_limits *limits = weft_limits_of(array.dataflow);
-    return limits->runs[d->op] && weft_operators[d->op]->matches(d, problem, array) &&
+    return limits->runs[d->op] && (d->reduction == WEFT_REDUCER_SUM || limits->takes_maximum) &&
+           weft_operators[d->op]->matches(d, problem, array) &&
            (!limits->accepts || limits->accepts(d, array)) && output_fits(d, array);
 }

@@ -25,6 +25,8 @@ typedef struct {
     weft_box (*box)(const weft_descriptor *d, const weft_block *block, weft_target target);
     // The address of a pixel's first result or score in this block.
     int64_t (*output)(const weft_descriptor *d, const weft_block *block, int64_t pixel);
+    // The row-major index of that result.
+    int64_t (*output_index)(const weft_descriptor *d, const weft_block *block, int64_t pixel);
 
     bool always_int8;
     int64_t (*result_count)(const weft_descriptor *d);
@@ -68,6 +70,16 @@ static inline bool weft_results_come_in_order(const weft_descriptor *d) {
 static inline int64_t weft_stored_bytes(const weft_descriptor *descriptor,
                                         const weft_block *block) {
     return block->kind == WEFT_DRAIN_SCORES ? 4 : weft_result_bytes(descriptor);
+}
+
+// Whether results pass the finisher.
+static inline bool weft_finishes(const weft_descriptor *descriptor) {
+    return descriptor->adds_residual || descriptor->has_table;
+}
+
+// What every adder of sums makes of two.
+static inline uint32_t weft_reduce(const weft_descriptor *descriptor, uint32_t a, uint32_t b) {
+    return descriptor->reduction == WEFT_REDUCER_SUM ? a + b : a > b ? a : b;
 }
 
 // Whether results go from the packer straight to the encoder.

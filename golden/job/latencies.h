@@ -23,6 +23,9 @@ enum {
     WEFT_REQUANTISER_CYCLES = 2, // From those to the results
     WEFT_OUTPUT_BUFFER_CYCLES = 2, // From a strip's last result to the packer
     WEFT_ENCODER_OFFER_CYCLES = 2, // From a beat that the packer has completed to the encoder
+    WEFT_TABLE_START_CYCLES = 4, // Before the finisher asks for its table, so that a list's next descriptor goes first
+    WEFT_FINISHER_QUEUE_CYCLES = 2, // From a beat that the packer has completed to the finisher's first step
+    WEFT_FINISHER_CYCLES = 4, // From its last step until it is complete again
     WEFT_WRITE_QUEUE_CYCLES = 1, // From a complete beat or burst to the head of the write port's queue
     WEFT_RESULT_CYCLES = 4, // From the drain's step to the results
     WEFT_STRIP_CYCLES = 6, // From a strip's last step to the packer

@@ -20,8 +20,8 @@ typedef struct {
     weft_conv_summary *summary;
 } kernel;
 
-int32_t weft_conv_result(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
-                         weft_conv_summary *summary) {
+int32_t weft_conv_requantised(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
+                              weft_conv_summary *summary) {
     const weft_requant *requant = &conv->requant;
     int64_t exact = sum + (conv->bias ? conv->bias[m] : 0);
     int32_t result = weft_wrap(exact);
@@ -33,6 +33,22 @@ int32_t weft_conv_result(const weft_conv *conv, int64_t m, int64_t sum, int64_t 
     if (wrapped && (summary->wrapped++ == 0 || index < summary->first_wrapped))
         summary->first_wrapped = index;
     return result;
+}
+
+int32_t weft_conv_finished(const weft_conv *conv, int32_t requantised, int64_t index) {
+    if (!conv->addition && !conv->lookup)
+        return requantised;
+    int8_t value = (int8_t)requantised;
+    if (conv->addition)
+        weft_addition_run(conv->addition, &value, &conv->residual[index], 1, &value);
+    if (conv->lookup)
+        weft_lookup_run(conv->lookup, &value, 1, &value);
+    return value;
+}
+
+int32_t weft_conv_result(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
+                         weft_conv_summary *summary) {
+    return weft_conv_finished(conv, weft_conv_requantised(conv, m, sum, index, summary), index);
 }
 
 static weft_status decode_weights(kernel *k) {
@@ -55,7 +71,9 @@ static weft_status convolve_pixel(kernel *k, int64_t q) {
         if (status != WEFT_OK)
             return status;
         for (int64_t m = group * k->filters; m < (group + 1) * k->filters; m++) {
-            weft_reduction products = weft_intersect_reduce(&weights[m], &k->patcher.patch);
+            weft_reduction products = k->conv->takes_maximum
+                                          ? weft_intersect_maximum(&weights[m], &k->patcher.patch)
+                                          : weft_intersect_reduce(&weights[m], &k->patcher.patch);
             k->summary->useful_macs += products.matches;
             k->output[k->results] =
                 weft_conv_result(k->conv, m, products.sum, k->results, k->summary);

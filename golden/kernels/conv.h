@@ -3,6 +3,7 @@
 #define WEFT_KERNELS_CONV_H
 
 #include "golden/fibertree/tensor.h"
+#include "golden/kernels/elementwise.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,6 +29,14 @@ typedef struct {
     int64_t stride[2], dilation[2]; // height, width
     int64_t pad[4];                 // top, left, bottom, right
     int64_t groups;
+    // The greatest product takes the place of the sum. The weights must be 0 or 1, and the input's
+    // zero point the least value of its type, so that no product is negative. There is no bias.
+    bool takes_maximum;
+    // What becomes of an int8 result, in this order. Each may be NULL.
+    const weft_addition *addition; // of the result, as its first input, and the residual
+    const int8_t *residual;        // row-major, as the result
+    const weft_lookup *lookup;
+    int32_t final_zero_point; // after either: the value that a compressed result leaves out
 } weft_conv;
 
 typedef struct {
@@ -45,7 +54,13 @@ int64_t weft_conv_unpadded_macs(const weft_conv *conv);
 // Whether the shapes fit each other, the steps and padding are below 2^31, the operands' values
 // take nine bits, and the shifts are in range.
 bool weft_conv_is_valid(const weft_conv *conv);
-// The result at row-major `index` from the exact sum of filter `m`'s products. Notes a wrap.
+// The result at row-major `index` from the exact sum of filter `m`'s products, before any addition
+// or table. Notes a wrap.
+int32_t weft_conv_requantised(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
+                              weft_conv_summary *summary);
+// The same after them.
+int32_t weft_conv_finished(const weft_conv *conv, int32_t requantised, int64_t index);
+// Both steps.
 int32_t weft_conv_result(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
                          weft_conv_summary *summary);
 // Fills output[N][P][Q][M]. Any other layer than a valid one is WEFT_INVALID.

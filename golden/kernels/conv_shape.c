@@ -72,6 +72,23 @@ static bool is_valid_requant(const weft_requant *requant, int64_t filters) {
     return true;
 }
 
+static bool has_only_ones(const weft_tensor *tensor) {
+    int32_t value = 0;
+    for (int64_t i = 0; i < weft_tensor_size(tensor) && (value == 0 || value == 1); i++)
+        weft_tensor_read(tensor, i, 1, &value);
+    return value == 0 || value == 1;
+}
+
+static bool is_valid_maximum(const weft_conv *conv) {
+    return !conv->bias && conv->input.zero_point == (conv->input.is_unsigned ? 0 : INT8_MIN) &&
+           has_only_ones(conv->weight.tensor);
+}
+
+static bool is_valid_finish(const weft_conv *conv) {
+    return (conv->requant.multiplier || (!conv->addition && !conv->lookup)) &&
+           (!conv->addition || (conv->residual && weft_addition_is_valid(conv->addition)));
+}
+
 bool weft_conv_is_valid(const weft_conv *conv) {
     if (!is_valid_operand(conv->input.tensor) || !is_valid_operand(conv->weight.tensor))
         return false;
@@ -80,5 +97,6 @@ bool weft_conv_is_valid(const weft_conv *conv) {
     return are_all_from(1, conv->stride, 2) && are_all_from(1, conv->dilation, 2) &&
            are_all_from(0, conv->pad, 4) && are_all_from(1, &conv->groups, 1) &&
            weight[0] % conv->groups == 0 && weight[3] * conv->groups == input[3] &&
-           is_valid_requant(&conv->requant, weight[0]);
+           is_valid_requant(&conv->requant, weight[0]) && is_valid_finish(conv) &&
+           (!conv->takes_maximum || is_valid_maximum(conv));
 }

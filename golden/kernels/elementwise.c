@@ -2,6 +2,18 @@
 
 #include "golden/kernels/requant.h"
 
+static bool is_valid_rescaling(const weft_rescaling *rescaling) {
+    return rescaling->zero_point >= INT8_MIN && rescaling->zero_point <= INT8_MAX &&
+           rescaling->multiplier >= 0 && rescaling->shift >= -WEFT_MAX_SHIFT &&
+           rescaling->shift <= 0;
+}
+
+bool weft_addition_is_valid(const weft_addition *addition) {
+    return is_valid_rescaling(&addition->inputs[0]) && is_valid_rescaling(&addition->inputs[1]) &&
+           is_valid_rescaling(&addition->output) && addition->clamp_low >= INT8_MIN &&
+           addition->clamp_low <= addition->clamp_high && addition->clamp_high <= INT8_MAX;
+}
+
 static int32_t widened(int8_t value, const weft_rescaling *input) {
     static const weft_requant unclamped = {.clamp_low = INT32_MIN, .clamp_high = INT32_MAX};
     return weft_requantise((value - input->zero_point) * (1 << WEFT_ADD_FRACTION_BITS),

@@ -28,6 +28,10 @@ typedef struct {
     int8_t entries[WEFT_LOOKUP_ENTRIES]; // the result for the value v is at v + 128
 } weft_lookup;
 
+// Whether the zero points and the clamp are int8, no multiplier is negative, and the shifts are in
+// range.
+bool weft_addition_is_valid(const weft_addition *addition);
+
 // In both, `output` may be an input.
 void weft_addition_run(const weft_addition *addition, const int8_t *a, const int8_t *b,
                        size_t count, int8_t *output);

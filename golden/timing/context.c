@@ -25,7 +25,6 @@ void weft_tell_value(const weft_context *job, weft_event event, weft_target targ
 
 int64_t weft_output_index(const weft_context *job, const weft_block *block, int64_t pixel) {
     const weft_descriptor *d = job->descriptor;
-    return block->kind == WEFT_DRAIN_SCORES
-               ? -1
-               : (weft_block_output(d, block, pixel) - d->output_address) / weft_result_bytes(d);
+    return block->kind == WEFT_DRAIN_SCORES ? -1
+                                            : weft_operators[d->op]->output_index(d, block, pixel);
 }

@@ -47,6 +47,7 @@ extern "C" {
     X(NUMERATOR,   "numerator",   "numerators",     "row",    "",               "value") \
     X(RESULT,      "result",      "requantiser",    "row",    "lane",           "result") \
     X(FRAGMENT,    "fragment",    "packer",         "row",    "",               "beat address") \
+    X(FINISHED,    "finished",    "finisher",       "",       "address",        "result") \
     X(WRITE_BURST, "write burst", "write port",     "",       "address",        "beats") \
     X(WRITE_BYTE,  "write byte",  "packer",         "",       "address",        "byte") \
     X(DONE,        "done",        "job control",    "",       "",               "outcome")

@@ -77,6 +77,12 @@ typedef struct {
     weft_timeline arrived, landed;
 } weft_beats;
 
+// From the finisher to the read port and back: single beats, of its table and then of the residual.
+typedef struct {
+    weft_timeline asked, arrived;
+    int64_t addresses[WEFT_HISTORY];
+} weft_beat_reads;
+
 typedef struct {
     const weft_block *block;
     int64_t first_pixel, first_filter; // within the block

@@ -16,6 +16,7 @@ typedef struct {
     weft_queue queues[WEFT_QUEUE_COUNT];
     weft_buffer buffers[WEFT_BUFFER_COUNT];
     weft_beats beats;
+    weft_beat_reads finisher_reads;
     weft_sums sums;
     weft_probability_queue probabilities;
     weft_factor_queue factors;
@@ -56,6 +57,7 @@ static void wire_loader(machine *m, weft_loader *loader) {
     loader->blocks = &m->queues[WEFT_QUEUE_LOAD];
     loader->buffers = m->buffers;
     loader->beats = &m->beats;
+    loader->finisher = &m->finisher_reads;
     loader->memory = &m->memory;
     loader->values = &m->values;
     for (int kind = 0; kind < WEFT_BUFFER_COUNT; kind++) {
@@ -87,6 +89,7 @@ static void wire_storer(machine *m, weft_storer *storer) {
     storer->factors = &m->factors;
     storer->scores_answered = &m->scores_answered;
     storer->read_back = &m->beats;
+    storer->finisher.reads = &m->finisher_reads;
     storer->memory = &m->memory;
     storer->values = &m->values;
     storer->geometry = weft_geometry_of(m->job.descriptor, m->job.array);
@@ -160,6 +163,9 @@ static bool run_others(machine *m) {
         moved = true;
     }
     moved |= weft_pack_fragments(&m->storer);
+    while (weft_finish_beat(&m->storer)) {
+        moved = true;
+    }
     while (weft_encode(&m->storer)) {
         moved = true;
     }
@@ -188,8 +194,7 @@ static weft_status run_job(machine *m) {
         const bool has_read = weft_next_read(&m->loader, &read);
         const bool has_write = weft_next_write(&m->storer, &write);
         if (has_read && (!has_write || read <= write)) {
-            weft_send_read(&m->loader);
-            others_can_move = m->loader.reads_back;
+            others_can_move = weft_send_read(&m->loader);
             continue;
         }
         if (!has_write) {

@@ -1,4 +1,6 @@
 // The planner's row for a convolution.
+#include <string.h>
+
 #include "golden/formats/image.h"
 #include "harness/driver/layout.h"
 #include "harness/driver/operator.h"
@@ -46,6 +48,7 @@ static bool describe(weft_problem problem, const weft_job_request *request, weft
         .output_stride_1 = (uint32_t)(output[2] * pixel_bytes),
         .output_stride_2 = (uint32_t)pixel_bytes,
     };
+    weft_describe_finish(conv, d);
     return true;
 }
 
@@ -116,6 +119,8 @@ static bool size_regions(weft_problem problem, const weft_descriptor *d, int64_t
     const int64_t table = 4 * weft_tensor_shape(problem.conv->weight.tensor)[0];
     bytes[WEFT_REGION_BIAS] = d->has_bias ? table : 0;
     bytes[WEFT_REGION_MULTIPLIER] = bytes[WEFT_REGION_SHIFT] = d->requantise ? table : 0;
+    bytes[WEFT_REGION_RESIDUAL] = d->adds_residual ? weft_result_count(d) : 0;
+    bytes[WEFT_REGION_TABLE] = d->has_table ? WEFT_TABLE_ENTRIES : 0;
     return true;
 }
 
@@ -129,6 +134,14 @@ static bool store(weft_problem problem, const weft_job *job) {
     store_table(problem.conv->bias, &job->regions[WEFT_REGION_BIAS]);
     store_table(problem.conv->requant.multiplier, &job->regions[WEFT_REGION_MULTIPLIER]);
     store_table(problem.conv->requant.shift, &job->regions[WEFT_REGION_SHIFT]);
+    if (problem.conv->addition) {
+        const weft_region *residual = &job->regions[WEFT_REGION_RESIDUAL];
+        memcpy(residual->data, problem.conv->residual, residual->bytes);
+    }
+    if (problem.conv->lookup) {
+        memcpy(job->regions[WEFT_REGION_TABLE].data, problem.conv->lookup->entries,
+               WEFT_TABLE_ENTRIES);
+    }
     return true;
 }
 

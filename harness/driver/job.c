@@ -18,8 +18,9 @@ enum {
 const weft_planner *const weft_planners[WEFT_OP_COUNT] = {WEFT_OPERATORS(ROW)};
 
 const char *weft_region_name(weft_region_kind kind) {
-    static const char *const names[] = {"input", "weight", "bias",   "multiplier", "shift",
-                                        "value", "mask",   "scores", "staging",    "output"};
+    static const char *const names[] = {"input", "weight", "bias",    "multiplier",
+                                        "shift", "value",  "mask",    "residual",
+                                        "table", "scores", "staging", "output"};
     return names[kind];
 }
 
@@ -70,6 +71,8 @@ static bool place_regions(weft_problem problem, const weft_job_request *request,
         &d->shift_address,
         &d->value_address,
         &d->mask_address,
+        &d->residual_address,
+        &d->table_address,
         &d->score_address,
         &d->output_address,
         d->output_format == WEFT_FORMAT_DENSE ? &d->output_address : &d->image_address};
@@ -115,6 +118,10 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
     weft_descriptor *d = &job->descriptor;
     if (!weft_planners[op]->describe(problem, request, d, error)) {
         return false;
+    }
+
+    if (d->reduction == WEFT_REDUCER_MAX && !weft_limits_of(job->array.dataflow)->takes_maximum) {
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT, "this dataflow cannot take a maximum");
     }
 
     d->mode = request->mode;

@@ -13,6 +13,8 @@ typedef enum {
     WEFT_REGION_SHIFT,
     WEFT_REGION_VALUE, // of attention, whose input is Q and whose weight is K
     WEFT_REGION_MASK,
+    WEFT_REGION_RESIDUAL,
+    WEFT_REGION_TABLE,
     WEFT_REGION_SCORES,  // written, then read
     WEFT_REGION_STAGING, // a result before it is compressed; written, then read
     WEFT_REGION_OUTPUT,  // written, and never read; a compressed result may not fill it

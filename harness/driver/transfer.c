@@ -118,6 +118,15 @@ bool weft_has_long_strips(const weft_descriptor *d) {
     return 2 * weft_block_filters(d) * weft_result_bytes(d) > WEFT_STRIP_BYTES;
 }
 
+// Of a pixel in so many beats. Each holds its place in the queue while its residual is read.
+static double finishing_cycles(const weft_descriptor *d, const weft_planning *planning,
+                               double beats) {
+    const double steps = (double)d->groups * d->filters / WEFT_FINISHER_LANES;
+    const double wait = WEFT_FINISHER_QUEUE_CYCLES + WEFT_FINISHER_CYCLES +
+                        (d->adds_residual ? weft_trip_cycles(planning) : 0);
+    return weft_greater(steps, (steps + beats * wait) / weft_finisher_beats(planning->array));
+}
+
 weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning *planning) {
     const int beat = planning->array.bus_bytes;
     const int64_t part = weft_block_filters(d) * weft_result_bytes(d);
@@ -141,8 +150,11 @@ weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning 
         touched / beat + (draining + parts * WEFT_STRIP_CYCLES) /
                              (double)weft_least(geometry.strip_pixels, weft_block_pixels(d));
     const double packing = weft_has_long_strips(d) ? turn : weft_greater(touched / beat, turn / 2);
-    return (weft_transfer){pixels * bytes, pixels * bytes / bandwidth_of(planning),
-                           pixels * weft_greater(packing, bursts * trip / WEFT_WRITE_BURSTS)};
+    const double moved = d->adds_residual ? 2 * bytes : bytes;
+    const double finishing = weft_finishes(d) ? finishing_cycles(d, planning, bytes / beat) : 0;
+    return (weft_transfer){
+        pixels * moved, pixels * moved / bandwidth_of(planning),
+        pixels * weft_greater(weft_greater(packing, finishing), bursts * trip / WEFT_WRITE_BURSTS)};
 }
 
 weft_transfer weft_staging_transfer(const weft_descriptor *d, const weft_planning *planning) {

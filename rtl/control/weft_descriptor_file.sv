@@ -125,6 +125,23 @@ module weft_descriptor_file
         12'h27c: read_data_o <= 32'(descriptor_o.heads_per_mask);
         12'h280: read_data_o <= 32'(descriptor_o.mask_has_one_query);
         12'h284: read_data_o <= 32'(descriptor_o.block_heads);
+        12'h288: read_data_o <= 32'(descriptor_o.reduction);
+        12'h28c: read_data_o <= 32'(descriptor_o.adds_residual);
+        12'h290: read_data_o <= 32'(descriptor_o.residual_address);
+        12'h294: read_data_o <= 32'(descriptor_o.own_zero_point);
+        12'h298: read_data_o <= 32'(descriptor_o.own_multiplier);
+        12'h29c: read_data_o <= 32'(descriptor_o.own_shift);
+        12'h2a0: read_data_o <= 32'(descriptor_o.residual_zero_point);
+        12'h2a4: read_data_o <= 32'(descriptor_o.residual_multiplier);
+        12'h2a8: read_data_o <= 32'(descriptor_o.residual_shift);
+        12'h2ac: read_data_o <= 32'(descriptor_o.total_multiplier);
+        12'h2b0: read_data_o <= 32'(descriptor_o.total_shift);
+        12'h2b4: read_data_o <= 32'(descriptor_o.total_zero_point);
+        12'h2b8: read_data_o <= 32'(descriptor_o.total_clamp_low);
+        12'h2bc: read_data_o <= 32'(descriptor_o.total_clamp_high);
+        12'h2c0: read_data_o <= 32'(descriptor_o.has_table);
+        12'h2c4: read_data_o <= 32'(descriptor_o.table_address);
+        12'h2c8: read_data_o <= 32'(descriptor_o.final_zero_point);
         default: read_data_o <= '0;
       endcase
     end
@@ -354,5 +371,37 @@ module weft_descriptor_file
     if (takes(12'h27c, 2)) descriptor_o.heads_per_mask[16+:8] <= given[16+:8];
     if (takes(12'h280, 0)) descriptor_o.mask_has_one_query <= given[0+:1];
     if (takes(12'h284, 0)) descriptor_o.block_heads <= given[0+:8];
+    if (takes(12'h288, 0)) descriptor_o.reduction <= reducer_e'(given[0+:1]);
+    if (takes(12'h28c, 0)) descriptor_o.adds_residual <= given[0+:1];
+    if (takes(12'h290, 0)) descriptor_o.residual_address[0+:8] <= given[0+:8];
+    if (takes(12'h290, 1)) descriptor_o.residual_address[8+:8] <= given[8+:8];
+    if (takes(12'h290, 2)) descriptor_o.residual_address[16+:8] <= given[16+:8];
+    if (takes(12'h290, 3)) descriptor_o.residual_address[24+:8] <= given[24+:8];
+    if (takes(12'h294, 0)) descriptor_o.own_zero_point <= given[0+:8];
+    if (takes(12'h298, 0)) descriptor_o.own_multiplier[0+:8] <= given[0+:8];
+    if (takes(12'h298, 1)) descriptor_o.own_multiplier[8+:8] <= given[8+:8];
+    if (takes(12'h298, 2)) descriptor_o.own_multiplier[16+:8] <= given[16+:8];
+    if (takes(12'h298, 3)) descriptor_o.own_multiplier[24+:7] <= given[24+:7];
+    if (takes(12'h29c, 0)) descriptor_o.own_shift <= given[0+:5];
+    if (takes(12'h2a0, 0)) descriptor_o.residual_zero_point <= given[0+:8];
+    if (takes(12'h2a4, 0)) descriptor_o.residual_multiplier[0+:8] <= given[0+:8];
+    if (takes(12'h2a4, 1)) descriptor_o.residual_multiplier[8+:8] <= given[8+:8];
+    if (takes(12'h2a4, 2)) descriptor_o.residual_multiplier[16+:8] <= given[16+:8];
+    if (takes(12'h2a4, 3)) descriptor_o.residual_multiplier[24+:7] <= given[24+:7];
+    if (takes(12'h2a8, 0)) descriptor_o.residual_shift <= given[0+:5];
+    if (takes(12'h2ac, 0)) descriptor_o.total_multiplier[0+:8] <= given[0+:8];
+    if (takes(12'h2ac, 1)) descriptor_o.total_multiplier[8+:8] <= given[8+:8];
+    if (takes(12'h2ac, 2)) descriptor_o.total_multiplier[16+:8] <= given[16+:8];
+    if (takes(12'h2ac, 3)) descriptor_o.total_multiplier[24+:7] <= given[24+:7];
+    if (takes(12'h2b0, 0)) descriptor_o.total_shift <= given[0+:5];
+    if (takes(12'h2b4, 0)) descriptor_o.total_zero_point <= given[0+:8];
+    if (takes(12'h2b8, 0)) descriptor_o.total_clamp_low <= given[0+:8];
+    if (takes(12'h2bc, 0)) descriptor_o.total_clamp_high <= given[0+:8];
+    if (takes(12'h2c0, 0)) descriptor_o.has_table <= given[0+:1];
+    if (takes(12'h2c4, 0)) descriptor_o.table_address[0+:8] <= given[0+:8];
+    if (takes(12'h2c4, 1)) descriptor_o.table_address[8+:8] <= given[8+:8];
+    if (takes(12'h2c4, 2)) descriptor_o.table_address[16+:8] <= given[16+:8];
+    if (takes(12'h2c4, 3)) descriptor_o.table_address[24+:8] <= given[24+:8];
+    if (takes(12'h2c8, 0)) descriptor_o.final_zero_point <= given[0+:8];
   end
 endmodule

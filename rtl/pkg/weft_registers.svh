@@ -30,6 +30,10 @@ localparam int DecodeBytes = 64;  // Bytes that the decoder sees at once, at the
 localparam int WriteQueue = 16;  // Beats opened and not yet sent
 localparam int WriteBurstBeats = 8;  // A write burst never crosses a multiple of this many beats, so one is gathered while another is sent
 localparam int EncoderQueue = 4;  // Beats opened and not yet taken by the encoder
+localparam int FinisherQueue = 4;  // Beats opened and not yet finished, at the least
+localparam int FinisherBytes = 64;  // Their bytes, at the least
+localparam int FinisherLanes = 2;  // Results in a step of the finisher
+localparam int TableEntries = 256;  // Bytes in the finisher's table
 localparam int WriteBursts = 32;  // Write bursts that may await their response
 localparam int BlockStrips = 8;  // Strips of queries in a block of attention
 localparam int FactorStrips = 4;  // Strips whose factors softmax keeps for the drain
@@ -61,6 +65,9 @@ localparam int MergeCycles = 1;  // From those to their totals, with the bias an
 localparam int RequantiserCycles = 2;  // From those to the results
 localparam int OutputBufferCycles = 2;  // From a strip's last result to the packer
 localparam int EncoderOfferCycles = 2;  // From a beat that the packer has completed to the encoder
+localparam int TableStartCycles = 4;  // Before the finisher asks for its table, so that a list's next descriptor goes first
+localparam int FinisherQueueCycles = 2;  // From a beat that the packer has completed to the finisher's first step
+localparam int FinisherCycles = 4;  // From its last step until it is complete again
 localparam int WriteQueueCycles = 1;  // From a complete beat or burst to the head of the write port's queue
 localparam int ResultCycles = 4;  // From the drain's step to the results
 localparam int StripCycles = 6;  // From a strip's last step to the packer
@@ -130,6 +137,12 @@ typedef enum logic [0:0] {
   SplitUniform
 } split_e;
 
+localparam int ReducerCount = 2;
+typedef enum logic [0:0] {
+  ReducerSum,
+  ReducerMax
+} reducer_e;
+
 localparam int OutcomeCount = 5;
 typedef enum logic [2:0] {
   OutcomeOk,
@@ -195,6 +208,23 @@ localparam int CounterBusyCyclesDecoder = 19;
 
 // As a list holds it, with the first field at bit 0.
 typedef struct packed {
+  logic [7:0] final_zero_point;
+  logic [31:0] table_address;
+  logic has_table;
+  logic [7:0] total_clamp_high;
+  logic [7:0] total_clamp_low;
+  logic [7:0] total_zero_point;
+  logic [4:0] total_shift;
+  logic [30:0] total_multiplier;
+  logic [4:0] residual_shift;
+  logic [30:0] residual_multiplier;
+  logic [7:0] residual_zero_point;
+  logic [4:0] own_shift;
+  logic [30:0] own_multiplier;
+  logic [7:0] own_zero_point;
+  logic [31:0] residual_address;
+  logic adds_residual;
+  reducer_e reduction;
   logic [7:0] block_heads;
   logic mask_has_one_query;
   logic [23:0] heads_per_mask;

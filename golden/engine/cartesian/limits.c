@@ -29,6 +29,7 @@ static bool accepts(const weft_descriptor *d, weft_array array) {
 
 const weft_dataflow_limits weft_cartesian_limits = {.runs = {[WEFT_OP_CONV] = true},
                                                     .options = WEFT_HAS_BANKS,
+                                                    .takes_maximum = true,
                                                     .geometry = geometry,
                                                     .set_defaults = set_defaults,
                                                     .accepts = accepts};

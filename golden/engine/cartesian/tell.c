@@ -79,7 +79,8 @@ void weft_tell_additions(weft_cartesian *own, int64_t cycle) {
     int added = 0;
     for (; added < values->count && values->products[added].cycle < cycle; added++) {
         weft_event event = values->products[added];
-        values->sums[event.at] += (uint32_t)event.value;
+        values->sums[event.at] =
+            weft_reduce(own->job->descriptor, values->sums[event.at], (uint32_t)event.value);
         event.cycle += WEFT_CARTESIAN_SUM_CYCLES;
         event.kind = WEFT_EVENT_ADDITION;
         event.value = weft_wrap(values->sums[event.at]);

@@ -33,7 +33,7 @@ static void tell_pe(weft_lockstep *engine, int pe, operand a, operand b, int64_t
     const int32_t product = a.value * b.value;
     weft_tell_state(job, event, product != 0 ? WEFT_PE_STATE_USEFUL : weft_zero_state(job), 0);
     if (product != 0) {
-        engine->sums[pe] += (uint32_t)product;
+        engine->sums[pe] = weft_reduce(job->descriptor, engine->sums[pe], (uint32_t)product);
         weft_tell_as(job, event, WEFT_EVENT_MAC, WEFT_MAC_CYCLES, weft_wrap(engine->sums[pe]));
     }
 }

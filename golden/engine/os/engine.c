@@ -36,7 +36,8 @@ static uint32_t held_sum(const void *state, const weft_tile *tile, int row, int 
     const weft_sharing sharing = weft_sharing_of(&os->feeder, tile);
     uint32_t sum = 0;
     for (int way = 0; way < sharing.ways; way++) {
-        sum += os->values->held[(row + way * sharing.pixels) * os->job->array.columns + column];
+        const int pe = (row + way * sharing.pixels) * os->job->array.columns + column;
+        sum = weft_reduce(os->job->descriptor, sum, os->values->held[pe]);
     }
     return sum;
 }

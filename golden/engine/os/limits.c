@@ -9,5 +9,6 @@ static weft_geometry geometry(weft_array array) {
 const weft_dataflow_limits weft_os_limits = {
     .runs = {[WEFT_OP_CONV] = true, [WEFT_OP_ATTENTION] = true},
     .options = WEFT_HAS_INTERSECTION,
+    .takes_maximum = true,
     .geometry = geometry,
 };

@@ -45,7 +45,7 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
         uint32_t sum = os->values->sums[pe];
         for (; lanes != 0; lanes &= lanes - 1) {
             const int lane = weft_lowest_one(lanes);
-            sum += (uint32_t)(a->values[lane] * b->values[lane]);
+            sum = weft_reduce(job->descriptor, sum, (uint32_t)(a->values[lane] * b->values[lane]));
         }
         os->values->sums[pe] = sum;
     }
@@ -68,7 +68,8 @@ static int64_t tell_steps(weft_os *os, int64_t index, int pe, int64_t start, int
         weft_tell_state(job, event, product != 0 ? WEFT_PE_STATE_USEFUL : weft_zero_state(job),
                         WEFT_OS_SELECT_CYCLES);
         if (product != 0) {
-            os->values->sums[pe] += (uint32_t)product;
+            os->values->sums[pe] =
+                weft_reduce(job->descriptor, os->values->sums[pe], (uint32_t)product);
             weft_tell_as(job, event, WEFT_EVENT_MAC, SUM_CYCLES, weft_wrap(os->values->sums[pe]));
         }
     }

@@ -17,5 +17,6 @@ static bool accepts(const weft_descriptor *d, weft_array array) {
 
 const weft_dataflow_limits weft_ws_limits = {.runs = {[WEFT_OP_CONV] = true},
                                              .options = WEFT_HAS_SPLIT,
+                                             .takes_maximum = true,
                                              .geometry = geometry,
                                              .accepts = accepts};

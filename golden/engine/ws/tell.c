@@ -32,7 +32,7 @@ static void tell_column(weft_ws *ws, const weft_ws_part *part, const int *lanes,
         if (product != 0) {
             weft_tell_as(ws->job, event, WEFT_EVENT_PRODUCT, WEFT_MAC_CYCLES, product);
         }
-        *sum += (uint32_t)product;
+        *sum = weft_reduce(ws->job->descriptor, *sum, (uint32_t)product);
     }
     if (covered) {
         const weft_event event = {cycle, .place = column, .input = -1, .weight = -1,

@@ -52,8 +52,8 @@ static uint32_t constant(void *state, weft_target target, const weft_attention_p
 static int32_t result(void *state, const weft_tile *tile, int64_t filter, uint32_t sum,
                       weft_event event) {
     const weft_conv *conv = ((const conv_walker *)state)->job->problem.conv;
-    return weft_conv_result(conv, tile->block->first_filter + filter, weft_wrap(sum), event.output,
-                            &(weft_conv_summary){0});
+    return weft_conv_requantised(conv, tile->block->first_filter + filter, weft_wrap(sum),
+                                 event.output, &(weft_conv_summary){0});
 }
 
 const weft_operator_rules weft_conv_rules = {

@@ -23,6 +23,7 @@ typedef struct {
     weft_queue *blocks;
     weft_buffer *buffers; // of each kind
     weft_beats *beats;
+    weft_beat_reads *finisher;
     weft_memory_state *memory;
     const weft_operator_values *values;
 
@@ -62,7 +63,8 @@ bool weft_decode_pieces(weft_loader *loader);
 
 // The cycle of the next burst's address handshake; false if no burst is known to wait.
 bool weft_next_read(const weft_loader *loader, int64_t *cycle);
-void weft_send_read(weft_loader *loader);
+// True if the storer waits for its beats.
+bool weft_send_read(weft_loader *loader);
 // Starts to read the staged result in `cycle`.
 void weft_read_back(weft_loader *loader, int64_t cycle);
 

@@ -7,12 +7,24 @@ void weft_close_burst(weft_storer *storer, int64_t cycle) {
     storer->open_burst = (weft_burst){0};
 }
 
+void weft_close_results(weft_storer *storer, int64_t cycle) {
+    storer->open_burst.ends_staging = storer->job->descriptor->stage_results;
+    storer->open_burst.last = !storer->open_burst.ends_staging;
+    weft_close_burst(storer, cycle);
+}
+
+bool weft_continues_burst(const weft_context *job, int64_t before, int64_t address) {
+    return address == before + job->array.bus_bytes &&
+           weft_beat_of(job, address) % WEFT_WRITE_BURST_BEATS != 0;
+}
+
 void weft_open_beat(weft_storer *storer, int64_t address, int64_t cycle) {
     weft_burst *burst = &storer->open_burst;
     const bool continues =
         burst->beats > 0 &&
-        address == burst->address + burst->beats * storer->job->array.bus_bytes &&
-        weft_beat_of(storer->job, address) % WEFT_WRITE_BURST_BEATS != 0;
+        weft_continues_burst(storer->job,
+                             burst->address + (burst->beats - 1) * storer->job->array.bus_bytes,
+                             address);
     if (!continues) {
         if (burst->beats > 0) {
             weft_close_burst(storer, cycle);
@@ -26,20 +38,24 @@ void weft_open_beat(weft_storer *storer, int64_t address, int64_t cycle) {
 static void flush(weft_storer *storer, const weft_block *block, int64_t cycle) {
     const weft_descriptor *d = storer->job->descriptor;
     storer->pack_beat = 0;
-    if (weft_encodes_directly(d)) {
+    if (weft_finishes(d)) {
+        weft_finisher_flush(storer, cycle);
+    } else if (weft_encodes_directly(d)) {
         weft_record(&storer->encoder.offered, cycle);
-        return;
+    } else if (block->kind == WEFT_DRAIN_SCORES) {
+        storer->open_burst.ends_scores = true;
+        weft_close_burst(storer, cycle);
+    } else {
+        weft_close_results(storer, cycle);
     }
-    storer->open_burst.last = block->last && !d->stage_results;
-    storer->open_burst.ends_staging = block->last && d->stage_results;
-    storer->open_burst.ends_scores = block->kind == WEFT_DRAIN_SCORES;
-    weft_close_burst(storer, cycle);
 }
 
 // Holds `*cycle` back until there is room for another beat; false if that is not known yet.
-static bool open_next_beat(weft_storer *storer, const weft_block *block, int64_t address,
-                           int64_t *cycle) {
+static bool open_next_beat(weft_storer *storer, int64_t address, int64_t *cycle) {
     weft_encoder *encoder = &storer->encoder;
+    if (weft_finishes(storer->job->descriptor)) {
+        return weft_finisher_open(storer, address, cycle);
+    }
     if (weft_encodes_directly(storer->job->descriptor)) {
         const bool holds_one = storer->pack_beat != 0;
         if (!weft_wait(cycle, &encoder->taken,
@@ -55,9 +71,6 @@ static bool open_next_beat(weft_storer *storer, const weft_block *block, int64_t
         return false;
     }
     weft_open_beat(storer, address, *cycle);
-    if (block->kind == WEFT_DRAIN_SCORES || storer->job->descriptor->stage_results) {
-        weft_count(storer->job, WEFT_COUNTER_BYTES_PARTIAL, storer->job->array.bus_bytes);
-    }
     return true;
 }
 
@@ -90,8 +103,15 @@ static bool pack_fragment(weft_storer *storer) {
         (weft_beat_of(storer->job, storer->pack_address) + storer->pack_fragment) *
         storer->job->array.bus_bytes;
     const bool opens = address + 1 != storer->pack_beat;
-    if (opens && !open_next_beat(storer, block, address, &cycle)) {
+    if (opens && !open_next_beat(storer, address, &cycle)) {
         return false;
+    }
+    if (opens && (block->kind == WEFT_DRAIN_SCORES || d->stage_results)) {
+        weft_count(storer->job, WEFT_COUNTER_BYTES_PARTIAL, storer->job->array.bus_bytes);
+    }
+    const int64_t end = storer->pack_address + block->filters * weft_stored_bytes(d, block);
+    if (weft_finishes(d)) {
+        weft_finisher_fill(storer, storer->pack_address, end);
     }
     storer->pack_beat = address + 1;
     storer->pack_free = cycle + 1;
@@ -100,8 +120,7 @@ static bool pack_fragment(weft_storer *storer) {
         weft_tell_fragment(storer, block, address, opens);
     }
     storer->pack_fragment++;
-    if (address + storer->job->array.bus_bytes >=
-        storer->pack_address + block->filters * weft_stored_bytes(d, block)) {
+    if (address + storer->job->array.bus_bytes >= end) {
         finish_pixel(storer, block);
     }
     return true;

@@ -37,11 +37,21 @@ weft_status weft_storer_open(weft_storer *storer) {
             return WEFT_NO_MEMORY;
         }
     }
+    if (storer->job->events) {
+        storer->beats =
+            malloc((WEFT_WRITE_QUEUE + WEFT_MAX_FINISHER_BEATS) * sizeof *storer->beats);
+        if (!storer->beats) {
+            return WEFT_NO_MEMORY;
+        }
+        storer->finisher.told = storer->beats + WEFT_WRITE_QUEUE;
+    }
+    weft_finisher_start(storer);
     return open_encoder(storer);
 }
 
 void weft_storer_close(weft_storer *storer) {
     free(storer->partial_sums);
+    free(storer->beats);
     free(storer->encoder.results);
     free(storer->encoder.image);
 }

@@ -35,7 +35,8 @@ typedef enum int {
   OnNumerator = 31,
   OnResult = 32,
   OnFragment = 33,
-  OnWriteBurst = 34,
-  OnWriteByte = 35,
-  OnDone = 36
+  OnFinished = 34,
+  OnWriteBurst = 35,
+  OnWriteByte = 36,
+  OnDone = 37
 } event_kind_e;
