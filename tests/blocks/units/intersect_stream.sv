@@ -14,9 +14,13 @@ module intersect_stream #(
     output logic             last_o
 );
   assign valid_o = valid_i;
+  logic [$clog2(Width)-1:0] unused_lane;
+  logic [Width-1:0] unused_above;
+
   assign ready_o = ready_i && last_o;
 
   weft_intersect #(.Width(Width)) u_unit (
-      .clk_i, .clear_i, .a_i, .b_i, .advance_i(valid_i && ready_i), .match_o, .last_o
+      .clk_i, .clear_i, .a_i, .b_i, .advance_i(valid_i && ready_i), .match_o, .last_o,
+      .lane_o(unused_lane), .above_o(unused_above)
   );
 endmodule
