@@ -30,7 +30,7 @@ enum {
     WEFT_ENTRIES = 6, // Entries in a group of the rle format
     WEFT_BLOCK_QUEUE = 4, // Blocks that the block walker may run ahead of any consumer
     WEFT_RUN_QUEUE = 8, // Runs in each of the loader's two queues; twice as many on a bus of 512 bits
-    WEFT_READ_QUEUE = 128, // Beats requested and not yet decoded
+    WEFT_READ_QUEUE = 64, // Beats requested and not yet decoded
     WEFT_DECODE_RING = 4, // Beats that the decoder sees at once, at the least
     WEFT_DECODE_BYTES = 64, // Bytes that the decoder sees at once, at the least
     WEFT_WRITE_QUEUE = 16, // Beats opened and not yet sent

@@ -131,7 +131,8 @@ static void hash_event(void *context, const weft_event *event) {
 }
 
 START_TEST(both_sides_tell_the_same_events) {
-    open_build((weft_model_spec){.array = {.rows = 2, .columns = 4}, .probed = true});
+    open_build(
+        (weft_model_spec){.array = {.rows = 2, .columns = 4}, .traced = true, .probed = true});
     predict(NULL);
     // All of them, and then those around the gap after the first job.
     const int64_t gap = (int64_t)shares[0].value[WEFT_COUNTER_CYCLES];
