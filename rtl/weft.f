@@ -94,6 +94,7 @@ engine/ws/weft_ws_select.sv
 engine/ws/weft_ws_split.sv
 engine/ws/weft_ws_stepper.sv
 engine/ws/weft_ws_weight_reader.sv
+load/weft_beat_reads.sv
 load/weft_box_walker.sv
 load/weft_byte_ring.sv
 load/weft_decoder.sv
@@ -106,10 +107,12 @@ load/weft_word_parser.sv
 store/weft_compressor.sv
 store/weft_drain.sv
 store/weft_encoder.sv
+store/weft_finisher.sv
 store/weft_image_writer.sv
 store/weft_packer.sv
 store/weft_partial_sums.sv
 store/weft_requantiser.sv
+store/weft_residual_adder.sv
 store/weft_storer.sv
 store/weft_write_port.sv
 weft_top.sv

@@ -7,6 +7,7 @@ package weft_pkg;
   /* verilator lint_off VARHIDDEN */
   `include "pkg/weft_registers.svh"
   `include "pkg/weft_lanes.svh"
+  `include "pkg/weft_arithmetic.svh"
   `include "pkg/weft_buffers.svh"
   `include "pkg/weft_parts.svh"
   `include "pkg/weft_blocks.svh"

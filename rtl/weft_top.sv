@@ -132,6 +132,8 @@ module weft_top #(
   attention_request_t attention_request;
   attention_reply_t attention_reply;
 
+  residual_request_t residual_request;
+  finisher_reply_t finisher_reply;
   logic read_back, staged_valid, staged_ready, packer_busy;
   logic [8*BusBytes-1:0] staged_beat, write_data;
   logic [BusBytes-1:0] write_strobes;
@@ -279,6 +281,8 @@ module weft_top #(
       .engine_take_i(engine_take | buffers_t'(take_summary) << BufferMask),
       .storer_take_i(storer_take),
       .score_slot_free_i(attention_reply.score_slot_free),
+      .residual_i(residual_request),
+      .finisher_o(finisher_reply),
       .read_back_i(read_back),
       .staged_valid_o(staged_valid),
       .staged_ready_i(staged_ready),
@@ -337,6 +341,9 @@ module weft_top #(
       .drain_o(drain),
       .sums_i(sums),
       .attention_i(attention_reply),
+      .residual_o(residual_request),
+      .finisher_i(finisher_reply),
+      .read_data_i(m_axi_rdata),
       .read_back_o(read_back),
       .staged_valid_i(staged_valid),
       .staged_ready_o(staged_ready),

@@ -31,6 +31,14 @@ static inline int64_t weft_block_filters(const weft_descriptor *d) {
     return (int64_t)d->block_groups * d->block_filters;
 }
 
+// The bytes from `output_address` to the result's n-th pixel.
+static inline int64_t weft_pixel_offset(const weft_descriptor *d, int64_t pixel) {
+    const int64_t line = pixel / d->output_width;
+    return line / d->output_height * d->output_stride_0 +
+           line % d->output_height * d->output_stride_1 +
+           pixel % d->output_width * d->output_stride_2;
+}
+
 // Whether a block has only some of a sum's products.
 static inline bool weft_cuts_sums(const weft_descriptor *d) {
     return d->block_channels < d->channels || d->block_filter_height < d->filter_height ||

@@ -14,7 +14,6 @@ static void break_common_rules(weft_breaker *b) {
     WEFT_MISALIGN(bias_address);
     WEFT_MISALIGN(multiplier_address);
     WEFT_MISALIGN(shift_address);
-    WEFT_MISALIGN(output_address);
 }
 
 static void break_output_rules(weft_breaker *b) {
@@ -25,6 +24,7 @@ static void break_output_rules(weft_breaker *b) {
     }
     WEFT_ZERO(result_count);
     WEFT_MISALIGN(image_address);
+    WEFT_MISALIGN(output_address);
     weft_add_fault(b, "a format that results cannot have")->output_format = (uint32_t)WEFT_PICK(
         &b->random, WEFT_FORMAT_CSR, WEFT_FORMAT_TWO_OF_FOUR, WEFT_FORMAT_COUNT);
 
@@ -60,11 +60,58 @@ static void zero_conv_sizes(weft_breaker *b) {
     WEFT_ZERO(block_channels);
 }
 
+// A copy to which a residual or a table could be added.
+static weft_descriptor *add_finishing(weft_breaker *b, const char *fault) {
+    weft_descriptor *d = weft_add_fault(b, fault);
+    d->requantise = 1;
+    d->residual_address = d->output_address;
+    return d;
+}
+
+static void break_finishing_rules(weft_breaker *b) {
+    const uint32_t byte =
+        1U << weft_draw(&b->random, 0, weft_lowest_one((uint64_t)b->array.bus_bytes) - 1);
+    weft_descriptor *d = add_finishing(b, "a residual at another byte of a beat than the result");
+    d->adds_residual = 1;
+    d->residual_address ^= byte;
+    d = add_finishing(b, "`total_clamp_low` above `total_clamp_high`");
+    d->adds_residual = 1;
+    d->total_clamp_low = 0;
+    d->total_clamp_high = UINT8_MAX;
+    d = add_finishing(b, "a residual for an int32 result");
+    d->adds_residual = 1;
+    d->requantise = 0;
+    d = add_finishing(b, "a misaligned `table_address`");
+    d->has_table = 1;
+    d->table_address |= byte;
+    d = add_finishing(b, "a table for an int32 result");
+    d->has_table = 1;
+    d->requantise = 0;
+}
+
+static weft_descriptor *add_maximum(weft_breaker *b, const char *fault) {
+    weft_descriptor *d = weft_add_fault(b, fault);
+    d->reduction = WEFT_REDUCER_MAX;
+    d->has_bias = 0;
+    d->input_zero_point = d->input_unsigned ? 0 : (uint8_t)INT8_MIN;
+    return d;
+}
+
+static void break_maximum_rules(weft_breaker *b) {
+    add_maximum(b, "a maximum and a bias")->has_bias = 1;
+    add_maximum(b, "a maximum of inputs that may be negative")->input_zero_point ^=
+        1U << weft_draw(&b->random, 0, 7);
+    if (!weft_limits_of(b->array.dataflow)->takes_maximum)
+        add_maximum(b, "a maximum, in a build without it");
+}
+
 void weft_break_conv_rules(weft_breaker *b) {
     const weft_descriptor *good = b->good;
     if (good->output_format != WEFT_FORMAT_DENSE)
         weft_add_fault(b, "a compressed int32 result")->requantise = 0;
     zero_conv_sizes(b);
+    break_finishing_rules(b);
+    break_maximum_rules(b);
     weft_host_engine_of(b->array)->break_limits(b);
 
     weft_descriptor *d = weft_add_fault(b, "`clamp_low` above `clamp_high`");
@@ -106,6 +153,9 @@ void weft_break_attention_rules(weft_breaker *b) {
     const uint32_t rows = (uint32_t)b->array.rows;
     weft_add_fault(b, "attention with a bias")->has_bias = 1;
     weft_add_fault(b, "attention with `requantise`")->requantise = 1;
+    weft_add_fault(b, "attention with a maximum")->reduction = WEFT_REDUCER_MAX;
+    weft_add_fault(b, "attention with a residual")->adds_residual = 1;
+    weft_add_fault(b, "attention with a table")->has_table = 1;
     weft_add_fault(b, "`logit_shift` 1")->logit_shift = 1;
     WEFT_EXCEED(value_format, WEFT_FORMAT_COUNT - 1, 3);
     WEFT_EXCEED(mask, WEFT_MASK_COUNT - 1, 2);

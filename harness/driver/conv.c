@@ -130,13 +130,24 @@ static void store_table(const int32_t *values, const weft_region *region) {
     }
 }
 
+// It lies as the result does.
+static void store_residual(const int8_t *values, const weft_descriptor *d,
+                           const weft_region *region) {
+    const int64_t filters = (int64_t)d->groups * d->filters,
+                  pixels = weft_result_count(d) / filters;
+    uint8_t *first = region->data + (d->residual_address - region->address);
+    for (int64_t pixel = 0; pixel < pixels; pixel++) {
+        memcpy(first + weft_pixel_offset(d, pixel), values + pixel * filters, (size_t)filters);
+    }
+}
+
 static bool store(weft_problem problem, const weft_job *job) {
     store_table(problem.conv->bias, &job->regions[WEFT_REGION_BIAS]);
     store_table(problem.conv->requant.multiplier, &job->regions[WEFT_REGION_MULTIPLIER]);
     store_table(problem.conv->requant.shift, &job->regions[WEFT_REGION_SHIFT]);
     if (problem.conv->addition) {
-        const weft_region *residual = &job->regions[WEFT_REGION_RESIDUAL];
-        memcpy(residual->data, problem.conv->residual, residual->bytes);
+        store_residual(problem.conv->residual, &job->descriptor,
+                       &job->regions[WEFT_REGION_RESIDUAL]);
     }
     if (problem.conv->lookup) {
         memcpy(job->regions[WEFT_REGION_TABLE].data, problem.conv->lookup->entries,

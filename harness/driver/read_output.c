@@ -1,4 +1,5 @@
 // The host's reading of a result. The RTL may have written anything, so every access is checked.
+#include "golden/job/conv.h"
 #include "golden/job/result.h"
 #include "harness/driver/job.h"
 
@@ -44,9 +45,14 @@ void weft_job_read_output(const weft_job *job, int32_t *output) {
     const weft_region *image = &job->regions[WEFT_REGION_OUTPUT];
     const int64_t count = weft_result_count(d);
     if (d->output_format == WEFT_FORMAT_DENSE) {
-        for (int64_t i = 0; i < count; i++)
-            output[i] = weft_result_bytes(d) == 1 ? int8_at(image, i)
-                                                  : (int32_t)weft_region_field(image, 4 * i);
+        const int64_t run = d->op == WEFT_OP_CONV ? (int64_t)d->groups * d->filters : count;
+        for (int64_t first = 0; first < count; first += run) {
+            const int64_t offset = d->op == WEFT_OP_CONV ? weft_pixel_offset(d, first / run) : 0;
+            for (int64_t i = 0; i < run; i++)
+                output[first + i] = weft_result_bytes(d) == 1
+                                        ? int8_at(image, offset + i)
+                                        : (int32_t)weft_region_field(image, offset + 4 * i);
+        }
         return;
     }
     for (int64_t i = 0; i < count; i++)

@@ -24,6 +24,13 @@ static void take_job(weft_address_map *map, const weft_job *job) {
     map->table_bytes = map->strided_bytes = 0;
     if (d->output_format != WEFT_FORMAT_DENSE && d->output_format < WEFT_FORMAT_COUNT)
         map->table_bytes = weft_table_bytes(d->output_format, d->result_count);
+    if (d->output_format == WEFT_FORMAT_DENSE && d->op == WEFT_OP_CONV) {
+        // In doubles, as a bad descriptor's product fits no integer.
+        const double bytes = (double)d->batch * d->output_height * d->output_width * d->groups *
+                             d->filters * (double)weft_result_bytes(d);
+        if (bytes < map->regions[WEFT_REGION_OUTPUT].bytes)
+            map->strided_bytes = (int64_t)bytes;
+    }
 }
 
 bool weft_address_map_open(weft_address_map *map, const weft_job *job) {
@@ -40,13 +47,9 @@ bool weft_address_map_open_program(weft_address_map *map, weft_program_memory *p
 }
 
 void weft_address_map_enter(weft_address_map *map, const weft_job *job) {
-    const weft_descriptor *d = &job->descriptor;
     take_job(map, job);
     for (weft_region *region = map->regions; region < map->regions + WEFT_REGION_COUNT; region++)
         region->data = weft_program_memory_at(map->program, region->address, region->bytes);
-    if (d->output_format == WEFT_FORMAT_DENSE &&
-        weft_result_count(d) * weft_result_bytes(d) < map->regions[WEFT_REGION_OUTPUT].bytes)
-        map->strided_bytes = weft_result_count(d) * weft_result_bytes(d);
     weft_address_map_restart(map);
 }
 

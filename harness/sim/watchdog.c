@@ -122,8 +122,12 @@ void weft_watchdog_start(weft_watchdog *watchdog, const weft_job *job, const wef
     const double in_a_burst = 3 * beat / 4 * WEFT_SEGMENT;
     const double encoded =
         d->output_format == WEFT_FORMAT_DENSE ? 0 : fmin(in_a_burst, d->result_count);
+    // The finisher holds some more, and spends less than a cycle or a read on each of them and on
+    // each entry of its table.
+    const double held = weft_finishes(d) ? weft_finisher_beats(job->array) * beat : 0;
     const double results =
-        encoded + fmin(WEFT_BURST_BEATS * beat, job->regions[WEFT_REGION_OUTPUT].bytes);
+        encoded + fmin(WEFT_BURST_BEATS * beat + held, job->regions[WEFT_REGION_OUTPUT].bytes);
+    const double finishing = weft_finishes(d) ? results + WEFT_TABLE_ENTRIES : 0;
     const double sums = 1 + 2 * ceil(results / most.results_of_a_sum);
     // The bus may rest while the blocks that were read ahead are computed.
     const double ahead = 2 + WEFT_BLOCK_QUEUE;
@@ -131,10 +135,11 @@ void weft_watchdog_start(weft_watchdog *watchdog, const weft_job *job, const wef
     // A block of padding alone may read nothing, so then only the next write ends the silence.
     const double silent_blocks = encoded > 0 || most.has_padding ? blocks : ahead;
     *watchdog = (weft_watchdog){
-        .limits = {.silent_cycles = as_limit(silent_blocks * most.block_cycles + 2 * encoded),
-                   .fruitless_cycles =
-                       as_limit(blocks * (most.block_cycles + most.block_beats) + 2 * encoded),
-                   .fruitless_beats = as_limit(blocks * most.block_beats + encoded)},
+        .limits = {.silent_cycles =
+                       as_limit(silent_blocks * most.block_cycles + 2 * encoded + finishing),
+                   .fruitless_cycles = as_limit(blocks * (most.block_cycles + most.block_beats) +
+                                                2 * encoded + finishing),
+                   .fruitless_beats = as_limit(blocks * most.block_beats + encoded + finishing)},
         .output_bytes = progress(memory),
         .beats = memory->beats_read + memory->beats_written,
     };

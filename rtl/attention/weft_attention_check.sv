@@ -22,6 +22,7 @@ module weft_attention_check
   assign spills = job_i.three_passes && job_i.spill_scores;
 
   assign known = !job_i.has_bias && !job_i.requantise && int'(job_i.value_format) < FormatCount
+      && job_i.reduction == ReducerSum && !job_i.adds_residual && !job_i.has_table
       && int'(job_i.mask) < MaskCount && job_i.logit_shift >= 6'd2
       && BeatBits'(job_i.value_address | job_i.mask_address | job_i.score_address) == '0;
 

@@ -18,11 +18,11 @@ module weft_descriptor_check
       && (!job_i.requantise || $signed(job_i.clamp_low) <= $signed(job_i.clamp_high));
 
   assign aligned = BeatBits'(job_i.input_address | job_i.weight_address | job_i.bias_address
-      | job_i.multiplier_address | job_i.shift_address | job_i.output_address) == '0;
+      | job_i.multiplier_address | job_i.shift_address) == '0;
 
   assign output_valid = job_i.output_format == FormatDense ? !job_i.stage_results
       : (job_i.output_format == FormatBitmask || job_i.output_format == FormatRle)
-          && |job_i.result_count && BeatBits'(job_i.image_address) == '0;
+          && |job_i.result_count && BeatBits'(job_i.image_address | job_i.output_address) == '0;
 
   assign accepts_o = known && aligned && output_valid;
 endmodule

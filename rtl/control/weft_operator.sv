@@ -45,7 +45,7 @@ module weft_operator
       .accepts_o(well_formed)
   );
 
-  weft_conv_check u_conv_check (
+  weft_conv_check #(Build.bus_bytes, Traits.takes_maximum) u_conv_check (
       .job_i(descriptor_i),
       .engine_accepts_i,
       .accepts_o(accepts[Conv])

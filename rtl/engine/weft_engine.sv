@@ -12,7 +12,8 @@
 //   owed_o     A tile's sums are complete. The drain begins a tile only while this is high, and
 //   drain_i    then `takes` a step in each cycle. It goes through a block strip by strip.
 //   sums_o     One cycle later, a sum for each pixel of the strip: in lane 0 of the step's
-//              `column` and, if it has more filters, in lane w of `column` | w.
+//              `column` and, if it has more filters, in lane w of `column` | w. If its traits
+//              have `takes_maximum`, then under `reduction` max that is the greatest product.
 //   attention_*  For an engine whose traits have that operator.
 //   activity_o   What the counters add; see weft_tally.
 //

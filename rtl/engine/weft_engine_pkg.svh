@@ -15,13 +15,13 @@ package weft_engine_pkg;
     steps = partial_steps(rows, build.buffer_bytes);
     case (build.dataflow)
       // The pixels of a strip, the filters of a tile and of a drain's step, the partial sums, the
-      // filters of a block, and the operators.
+      // filters of a block, the operators, and whether it takes a maximum.
       DataflowOs:
-      return '{rows, columns, drain_width(columns), steps, BlockFilters, Conv | Attention};
-      DataflowWs: return '{columns, 16, 1, 0, WsFilters, Conv};
-      DataflowCartesian: return '{rows, columns, 1, 0, BlockFilters, Conv};
-      DataflowLockstep: return '{rows, columns, 1, steps, BlockFilters, Conv};
-      default: return '{1, 1, 1, 0, BlockFilters, Conv};  // which weft_engine refuses
+      return '{rows, columns, drain_width(columns), steps, BlockFilters, Conv | Attention, 1'b1};
+      DataflowWs: return '{columns, 16, 1, 0, WsFilters, Conv, 1'b1};
+      DataflowCartesian: return '{rows, columns, 1, 0, BlockFilters, Conv, 1'b1};
+      DataflowLockstep: return '{rows, columns, 1, steps, BlockFilters, Conv, 1'b1};
+      default: return '{1, 1, 1, 0, BlockFilters, Conv, 1'b0};  // which weft_engine refuses
     endcase
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */

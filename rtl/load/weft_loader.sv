@@ -22,6 +22,9 @@ module weft_loader
     input  buffers_t               storer_take_i,
     input  logic                   score_slot_free_i,
 
+    input  residual_request_t residual_i,
+    output finisher_reply_t   finisher_o,
+
     input  logic read_back_i,  // the staged result, once all else is read; it passes the decoder by
     output logic                  staged_valid_o,
     input  logic                  staged_ready_i,
@@ -57,7 +60,8 @@ module weft_loader
   logic run_ready, read_ready, stream_ready, pointer_ready, beat_ready;
   logic stream_room, launch, pointers_valid, decoded_valid, reading_back_q;
   logic quiet, bus_error, bad_pointer, bad_piece, too_large;
-  logic [31-$clog2(BusBytes):0] pointer_beat;
+  logic [31-$clog2(BusBytes):0] pointer_beat, single_beat;
+  logic single_valid, single_ready, single_arrives;
   logic [5:0] decoded_metadata;
   logic [LineBytes-1:0] decoded_lanes;
   logic [8*Values-1:0] decoded_values;
@@ -108,13 +112,25 @@ module weft_loader
       .bad_data_o(bad_pointer)
   );
 
-  weft_read_port #(BusBytes) u_read_port (
-      .quiet_o(quiet),
-      .bus_error_o(bus_error),
+  weft_beat_reads #(BusBytes) u_beat_reads (
       .pointer_valid_i(pointer_valid),
       .pointer_ready_o(pointer_ready),
       .pointer_beat_i(pointer_beat),
-      .pointers_valid_o(pointers_valid),
+      .pointers_arrive_o(pointers_valid),
+      .valid_o(single_valid),
+      .ready_i(single_ready),
+      .beat_o(single_beat),
+      .arrives_i(single_arrives),
+      .*
+  );
+
+  weft_read_port #(BusBytes) u_read_port (
+      .quiet_o(quiet),
+      .bus_error_o(bus_error),
+      .pointer_valid_i(single_valid),
+      .pointer_ready_o(single_ready),
+      .pointer_beat_i(single_beat),
+      .pointers_valid_o(single_arrives),
       .read_valid_i(read_back_i || (located_valid && stream_room)),
       .read_ready_o(read_ready),
       .read_i(read_back_i ? {job_i.output_address, job_i.result_count} : read),

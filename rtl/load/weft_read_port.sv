@@ -1,6 +1,6 @@
 // The AXI4 read channels. It cuts each read into bursts, and asks for a burst only
-// when the beat queue has room for all of it, so it never holds up the R channel. Pointer reads
-// use ID 1 and go first. After `abort_i` it asks for nothing more.
+// when the beat queue has room for all of it, so it never holds up the R channel. Pointers, and the
+// finisher's single beats, use ID 1 and go first. After `abort_i` it asks for nothing more.
 module weft_read_port
   import weft_pkg::*;
 #(

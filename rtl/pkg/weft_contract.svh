@@ -14,6 +14,7 @@ typedef struct packed {
   int partial_steps;  // strips x filters whose sums the storer keeps; 0 if the engine keeps its own
   int block_filters;  // the most in a block: a power of two from 16 to `BlockFilters`
   logic [OpCount-1:0] operators;  // a bit for each that it runs
+  logic takes_maximum;  // its adders heed `reduction`
 } traits_t;
 
 // The `drain_filters` that empty a tile in about four steps.

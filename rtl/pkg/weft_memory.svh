@@ -87,6 +87,24 @@ typedef struct packed {
   logic too_large;  // a box does not fit its buffer
 } load_status_t;
 
+// The beats that may wait in the finisher.
+function automatic int finisher_beats(int bus_bytes);
+  return FinisherBytes / bus_bytes > FinisherQueue ? FinisherBytes / bus_bytes : FinisherQueue;
+endfunction
+
+// The finisher's read of a beat of the residual, and what the loader tells it. The data is the
+// bus's own.
+typedef struct packed {
+  logic valid;
+  logic [29:0] beat;
+} residual_request_t;
+
+typedef struct packed {
+  logic granted, residual_arrives;
+  logic lacks_table, table_arrives;
+  logic [5:0] table_beat;
+} finisher_reply_t;
+
 // What the encoder does in a cycle.
 typedef struct packed {
   logic point;  // at the next byte

@@ -1,4 +1,4 @@
-// Stands between the packer and the write port. A dense result passes through. One that is to be
+// Stands between the finisher and the write port. A dense result passes through. One that is to be
 // compressed goes to the encoder: straight from the packer if the blocks give it in order, and
 // otherwise read back from memory once all of it is there.
 `include "pkg/weft_checks.svh"
@@ -44,11 +44,14 @@ module weft_compressor
   logic [8*BusBytes-1:0] queued_beat, bytes, image_data;
   logic [BusBytes-1:0] image_strobes;
   logic [31:0] last_chunk;
+  logic [7:0] zero_point;
 
   assign compresses = job_i.output_format != FormatDense;
   assign direct = compresses && !job_i.stage_results;
   assign rle = job_i.output_format == FormatRle;
   assign encoding = !clear_i && (direct || reading_q);
+  assign zero_point =
+      job_i.adds_residual || job_i.has_table ? job_i.final_zero_point : job_i.output_zero_point;
   assign last_chunk =
       (job_i.result_count - 1) >> (rle ? $clog2(Segment) : $clog2(Chunk));
 
@@ -93,7 +96,7 @@ module weft_compressor
       .clear_i,
       .rle_i(rle),
       .count_i(job_i.result_count),
-      .zero_point_i(job_i.output_zero_point),
+      .zero_point_i(zero_point),
       .beat_valid_i(direct ? queued : staged_valid_i),
       .beat_ready_o(beat_ready),
       .beat_i(direct ? queued_beat : staged_i),

@@ -24,6 +24,9 @@ module weft_packer
     output logic [5:0]            read_word_o,
     input  logic [8*BusBytes-1:0] word_i,
 
+    output logic                         opened_o,  // it begins a beat
+    output logic [31-$clog2(BusBytes):0] opened_beat_o,
+
     input  logic [6:0]            credits_i,  // beats that may be open or queued
     input  logic                  beat_sent_i,
     output write_t                write_o,  // a block of scores ends with a fence
@@ -58,7 +61,9 @@ module weft_packer
   assign read_o = issue && bytes_before < block_i.bytes;
   assign read_word_o = 6'(fragment_q[7-ByteBits:0]);
   assign flush = block_ready_o && (block_i.last || block_i.scores);
-  assign partial_beat_o = issue && opens && (block_i.scores || job_i.stage_results);
+  assign opened_o = issue && opens;
+  assign opened_beat_o = beat;
+  assign partial_beat_o = opened_o && (block_i.scores || job_i.stage_results);
   assign pixel_step = block_i.scores ? 4 * Slice : job_i.output_stride_2;
 
   weft_loop_nest #(32) u_pixels (

@@ -17,6 +17,9 @@ module weft_partial_sums
 ) (
     input logic clk_i,
     input logic clear_i,
+    /* verilator lint_off UNUSEDSIGNAL */  // without a RAM
+    input logic maximum_i,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     /* verilator lint_off UNUSEDSIGNAL */  // some fields of each
     input drain_t                     drain_i,
@@ -107,6 +110,10 @@ module weft_partial_sums
           totals_o[0][row] = add_shifted(biased_q[0][row], words[write_address_q[0]][row],
               !Merges ? '0 : steps_q[2].merges ? rules_i[row].running_right
               : steps_q[2].divides && rules_i[row] == '0 ? Dropped : '0);
+          if (maximum_i) begin
+            totals_o[0][row] =
+                32'(greater_byte(biased_q[0][row][7:0], words[write_address_q[0]][row][7:0]));
+          end
         end
       end
     end

@@ -42,26 +42,6 @@ module weft_requantiser
   logic [4:1] valid_q;
   result_tag_t [4:1] tags_q;
 
-  // Shifts right, rounding halves away from zero, adds the zero point and clamps. A quotient of
-  // more than nine bits is clamped whatever the zero point. The rule saturates the one value that
-  // needs bit 32, which changes no result.
-  function automatic logic [7:0] to_byte(logic [32:0] value, logic [4:0] shift);
-    logic signed [33:0] doubled;
-    logic signed [9:0] moved;
-    logic [31:0] kept;
-    logic negative, fits, rounds_up;
-    negative = value[32];
-    doubled = {value, 1'b0};
-    for (int stage = 4; stage >= 0; stage--) if (shift[stage]) doubled >>>= 1 << stage;
-    kept = 32'hffff_ffff << shift;
-    fits = ((value[31:0] ^ {32{negative}}) & kept << 8) == '0;
-    rounds_up = doubled[0] && (!negative || (value[31:0] & ~kept >> 1) != '0);
-    moved = {{2{negative}}, doubled[8:1]} + 10'($signed(job_i.output_zero_point)) + 10'(rounds_up);
-    if (fits ? moved < 10'($signed(job_i.clamp_low)) : negative) return job_i.clamp_low;
-    if (!fits || moved > 10'($signed(job_i.clamp_high))) return job_i.clamp_high;
-    return moved[7:0];
-  endfunction
-
   assign valid_o = valid_q[4];
   assign tag_o = tags_q[4];
 
@@ -130,7 +110,10 @@ module weft_requantiser
 
       always_comb begin
         bytes_o[lane][row] = '0;
-        if (holds[4] && tag_o.narrow) bytes_o[lane][row] = to_byte(product_q[63:31], right_q[4]);
+        if (holds[4] && tag_o.narrow) begin
+          bytes_o[lane][row] = to_byte(product_q[63:31], right_q[4], job_i.output_zero_point,
+                                       job_i.clamp_low, job_i.clamp_high);
+        end
       end
 
       if (lane == 0) begin : g_word

@@ -1,9 +1,9 @@
 // Takes sums from the engine to the write port: drain, partial sums, requantiser, output buffer,
-// packer and compressor.
+// packer, finisher and compressor.
 module weft_storer
   import weft_pkg::*;
 #(
-    parameter traits_t Traits = '{8, 8, 2, 512, BlockFilters, '1},
+    parameter traits_t Traits = '{8, 8, 2, 512, BlockFilters, '1, 1'b1},
     parameter int BusBytes = weft_pkg::BusBytes,
     localparam int Rows = Traits.strip_pixels,
     localparam int Lanes = Traits.drain_filters
@@ -29,6 +29,10 @@ module weft_storer
     input  attention_reply_t           attention_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
+    output residual_request_t     residual_o,
+    input  finisher_reply_t       finisher_i,
+    input  logic [8*BusBytes-1:0] read_data_i,
+
     output logic                  read_back_o,  // the staged result
     input  logic                  staged_valid_i,
     output logic                  staged_ready_o,
@@ -51,19 +55,21 @@ module weft_storer
   sum_t [Lanes-1:0][Rows-1:0] totals;
   logic [Lanes-1:0][Rows-1:0][7:0] result_bytes;
   sum_t [Rows-1:0] result_words;
-  write_t packed_write;
+  write_t packed_write, finished_write;
   logic take_constants, store, result_valid, read, credit, partial_beat;
+  logic opened, finisher_credit;
   logic read_partials, write_partials, packs, encodes;
   logic long_strip, strip_free, claim_strip, strip_filled, release_strip;
   logic [Lanes-1:0][31:0] biases, multipliers;
   logic [Lanes-1:0][5:0] shifts;
-  logic [6:0] credits, metadata_bytes;
+  logic [6:0] credits, finisher_credits, metadata_bytes;
+  logic [31-$clog2(BusBytes):0] opened_beat;
   logic [5:0] read_word;
   logic [4:0] strip_writes;
   logic [3:0] read_row;
   logic [1:0] constant_reads;
-  logic [8*BusBytes-1:0] word, packed_data;
-  logic [BusBytes-1:0] packed_strobes;
+  logic [8*BusBytes-1:0] word, packed_data, finished_data;
+  logic [BusBytes-1:0] packed_strobes, finished_strobes;
 
   assign take_o = buffers_t'(take_constants) << BufferConstants;
   assign packer_busy_o = packs || encodes;
@@ -118,6 +124,7 @@ module weft_storer
       .Steps(Traits.partial_steps),
       .Merges(Attends)
   ) u_partial_sums (
+      .maximum_i(Traits.takes_maximum && job_i.reduction == ReducerMax),
       .drain_i(drain_o),
       .rules_i(attention_i.reciprocals[Rows-1:0]),
       .store_i(store),
@@ -185,6 +192,8 @@ module weft_storer
       .read_row_o(read_row),
       .read_word_o(read_word),
       .word_i(word),
+      .opened_o(opened),
+      .opened_beat_o(opened_beat),
       .credits_i(credits),
       .beat_sent_i(credit),
       .write_o(packed_write),
@@ -194,12 +203,33 @@ module weft_storer
       .partial_beat_o(partial_beat)
   );
 
-  weft_compressor #(BusBytes) u_compressor (
+  weft_finisher #(BusBytes) u_finisher (
+      .clk_i,
+      .clear_i,
+      .job_i,
+      .opened_i(opened),
+      .opened_beat_i(opened_beat),
       .packed_i(packed_write),
       .packed_data_i(packed_data),
       .packed_strobes_i(packed_strobes),
       .packer_credits_o(credits),
       .packer_credit_o(credit),
+      .request_o(residual_o),
+      .reply_i(finisher_i),
+      .read_data_i,
+      .credits_i(finisher_credits),
+      .credit_i(finisher_credit),
+      .write_o(finished_write),
+      .data_o(finished_data),
+      .strobes_o(finished_strobes)
+  );
+
+  weft_compressor #(BusBytes) u_compressor (
+      .packed_i(finished_write),
+      .packed_data_i(finished_data),
+      .packed_strobes_i(finished_strobes),
+      .packer_credits_o(finisher_credits),
+      .packer_credit_o(finisher_credit),
       .data_o(write_data_o),
       .strobes_o(write_strobes_o),
       .status_i(write_status_i),

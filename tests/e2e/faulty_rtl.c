@@ -37,11 +37,12 @@ static const fault faults[FAULT_COUNT] = {
                              "else if (m_axi_arready || `ARMED)", "m_axi_arvalid && !m_axi_arready",
                              1, NULL},
     [FAULT_CLAMP] = {"requantiser", "store/weft_requantiser.sv",
-                     "to_byte(product_q[63:31], right_q[4]);",
-                     "to_byte(product_q[63:31], right_q[4]) - 8'(`ARMED && row == 0"
-                     " && to_byte(product_q[63:31], right_q[4]) == job_i.clamp_high);",
+                     "job_i.clamp_low, job_i.clamp_high);",
+                     "job_i.clamp_low, job_i.clamp_high); bytes_o[lane][row] -="
+                     " 8'(`ARMED && row == 0 && bytes_o[lane][row] == job_i.clamp_high);",
                      "valid_o && tag_o.narrow && to_byte(g_lane[0].g_row[0].product_q[63:31],"
-                     " g_lane[0].right_q[4]) == job_i.clamp_high",
+                     " g_lane[0].right_q[4], job_i.output_zero_point, job_i.clamp_low,"
+                     " job_i.clamp_high) == job_i.clamp_high",
                      0, NULL},
     [FAULT_EXPONENTIAL] = {"exponential", "attention/weft_tile_weights.sv", ">> risen_q[waiting]",
                            ">> risen_q[waiting] >> (`ARMED && waiting == 0 && key == 0)",

@@ -18,6 +18,27 @@ static weft_tensor *half_full_tensor(const int64_t shape[4], uint64_t seed) {
     return weft_builder_finish(builder);
 }
 
+static void add_finish(weft_trial *trial) {
+    static const weft_addition addition = {
+        {{3, 1 << 30, 0}, {-7, 1500000000, -1}}, {5, 1900000000, -19}, -100, 120};
+    int64_t shape[4];
+    weft_conv_output_shape(&trial->conv, shape);
+    const int64_t filters = shape[3], bytes = WEFT_LOOKUP_ENTRIES + shape[1] * shape[2] * filters;
+    int32_t *words = trial->constants = malloc(2 * filters * sizeof *words + bytes);
+    ck_assert_ptr_nonnull(words);
+    for (int64_t m = 0; m < filters; m++) {
+        words[m] = 1 << 30;
+        words[filters + m] = -7;
+    }
+    int8_t *values = (int8_t *)(words + 2 * filters);
+    for (int64_t i = 0; i < bytes; i++)
+        values[i] = (int8_t)weft_hash_number(3, i);
+    trial->conv.requant = (weft_requant){words, words + filters, 3, INT8_MIN, INT8_MAX};
+    trial->conv.addition = &addition;
+    trial->conv.lookup = (const weft_lookup *)values;
+    trial->conv.residual = values + WEFT_LOOKUP_ENTRIES;
+}
+
 void weft_trial_open(weft_trial *trial, weft_trial_plan plan) {
     if (!plan.spec.array.rows)
         plan.spec.array = (weft_array){.rows = 2, .columns = 4};
@@ -32,6 +53,8 @@ void weft_trial_open(weft_trial *trial, weft_trial_plan plan) {
                  .groups = 1},
         .settings = {.memory = {WEFT_BUS_BYTES * WEFT_BANDWIDTH_UNIT, 20}, .seed = 1},
     };
+    if (plan.finishes)
+        add_finish(trial);
     const weft_job_request request = {.array = plan.spec.array,
                                       .memory = trial->settings.memory,
                                       .mode = plan.mode,
@@ -49,6 +72,7 @@ void weft_trial_open(weft_trial *trial, weft_trial_plan plan) {
 void weft_trial_close(weft_trial *trial) {
     weft_model_close(trial->model);
     weft_job_free(&trial->job);
+    free(trial->constants);
     weft_tensor_free(trial->conv.input.tensor);
     weft_tensor_free(trial->conv.weight.tensor);
 }

@@ -10,10 +10,12 @@ typedef struct {
     weft_format format;
     int64_t side, channels, filters; // of a square image under 3x3 filters; 0 for a small default
     int64_t more_pad;                // on the right
+    bool finishes;                   // an int8 result, with a residual and a table
 } weft_trial_plan;
 
 typedef struct {
     weft_conv conv;
+    void *constants; // of one that finishes
     weft_job job;
     weft_model *model;
     weft_run_settings settings;

@@ -11,12 +11,20 @@
 // Past the variants of `os`, one for each mode of each other dataflow.
 enum {
     VARIANTS = WEFT_MODE_COUNT * WEFT_FORMAT_TWO_OF_FOUR, // the formats that hold any data
-    ALL_VARIANTS = VARIANTS + WEFT_MODE_COUNT * (WEFT_DATAFLOW_COUNT - 1),
+    FINISHING = VARIANTS + WEFT_MODE_COUNT * (WEFT_DATAFLOW_COUNT - 1), // `os` with the finisher
+    ALL_VARIANTS,
 };
 
 static weft_trial trial;
 
 static void open_variant(int variant) {
+    if (variant == FINISHING) {
+        weft_trial_open(&trial, (weft_trial_plan){.mode = WEFT_MODE_SKIP,
+                                                  .format = WEFT_FORMAT_BITMASK,
+                                                  .channels = 5,
+                                                  .finishes = true});
+        return;
+    }
     const int dataflow = variant < VARIANTS ? 0 : 1 + (variant - VARIANTS) / WEFT_MODE_COUNT;
     const int banks = dataflow == WEFT_DATAFLOW_CARTESIAN ? 16 : 0;
     weft_trial_open(&trial,
@@ -91,7 +99,7 @@ END_TEST
 // Fails each burst in turn, until the job has no more.
 START_TEST(a_bus_error_ends_the_job_and_spares_the_next) {
     const bool on_write = _i & 1;
-    open_variant((int[]){0, VARIANTS - 1, VARIANTS}[_i / 2]);
+    open_variant((int[]){0, VARIANTS - 1, VARIANTS, FINISHING}[_i / 2]);
     int64_t burst = 0;
     do {
         burst++;
@@ -128,7 +136,9 @@ static const struct {
     EDIT(input_format, 7),
     EDIT(weight_format, 7),
     EDIT(input_address, 8),
-    EDIT(output_address, 4),
+    EDIT(adds_residual, 1),
+    EDIT(has_table, 1),
+    EDIT(reduction, WEFT_REDUCER_MAX),
     EDIT(batch, 0),
     EDIT(channels, 0),
     EDIT(groups, 0),
@@ -254,7 +264,7 @@ Suite *weft_test_suite(void) {
     tcase_add_loop_test(tests, back_pressure_only_slows_the_job, 0, ALL_VARIANTS);
     tcase_add_loop_test(tests, jobs_back_to_back_are_alike, 0, ALL_VARIANTS);
     tcase_add_loop_test(tests, a_reset_at_any_point_leaves_no_trace, 0, ALL_VARIANTS);
-    tcase_add_loop_test(tests, a_bus_error_ends_the_job_and_spares_the_next, 0, 6);
+    tcase_add_loop_test(tests, a_bus_error_ends_the_job_and_spares_the_next, 0, 8);
     tcase_add_loop_test(tests, a_bad_descriptor_is_refused, 0,
                         sizeof bad_edits / sizeof *bad_edits);
     tcase_add_loop_test(tests, ws_refuses_more_sums_than_it_holds, 0, 2);

@@ -7,7 +7,7 @@
 #include "harness/diverge/search.h"
 #include "harness/sim/simulate.h"
 
-enum { CASES = 400, MAX_MACS = 200000 };
+enum { CASES = 400, FINISHER_CASES = 40, MAX_MACS = 200000 };
 
 static uint64_t random_state;
 
@@ -106,6 +106,103 @@ static weft_conv draw_conv(void) {
     }
 }
 
+static weft_tensor *draw_bytes(const weft_tensor *like, int64_t most) {
+    const int64_t density = draw(1, 4);
+    weft_builder *builder = weft_builder_new(4, weft_tensor_shape(like), NULL);
+    for (int64_t i = 0; i < weft_tensor_size(like); i++) {
+        const int32_t value = draw(1, 4) <= density ? (int32_t)draw(0, most) : 0;
+        ck_assert_int_eq(weft_builder_append(builder, i, &value, 1), WEFT_OK);
+    }
+    return weft_builder_finish(builder);
+}
+
+static void make_maximum(weft_conv *conv) {
+    const weft_conv sum = *conv;
+    conv->takes_maximum = true;
+    conv->input.tensor = draw_bytes(sum.input.tensor, UINT8_MAX);
+    conv->input.zero_point = sum.input.is_unsigned ? 0 : INT8_MIN;
+    conv->weight.tensor = draw_bytes(sum.weight.tensor, 1);
+    conv->weight.zero_point = (int32_t)draw(0, 100);
+    conv->bias = NULL;
+    weft_tensor_free(sum.input.tensor);
+    weft_tensor_free(sum.weight.tensor);
+    free(sum.bias);
+    for (int64_t m = 0; sum.requant.multiplier && m < weft_tensor_shape(conv->weight.tensor)[0];
+         m++) {
+        conv->requant.multiplier[m] = 1 << 30;
+        conv->requant.shift[m] = 1;
+    }
+    conv->requant.zero_point = conv->requant.clamp_low = INT8_MIN;
+}
+
+// Mostly near `shift`, as a network has it. A power of two makes halves to round.
+static weft_rescaling draw_rescaling(int64_t shift) {
+    const int64_t multipliers[] = {1 << 30, INT32_MAX, draw(1 << 30, INT32_MAX),
+                                   draw(0, INT32_MAX)};
+    const int32_t zero_point = (int32_t)draw(INT8_MIN, INT8_MAX);
+    const int32_t multiplier = (int32_t)multipliers[draw(0, 3)];
+    return (weft_rescaling){zero_point, multiplier,
+                            (int32_t)(draw(0, 5) ? shift - draw(0, 2) : draw(-31, 0))};
+}
+
+typedef struct {
+    weft_addition addition;
+    weft_lookup lookup;
+    int8_t residual[MAX_MACS];
+} finish;
+
+static void draw_finish(weft_conv *conv, finish *parts) {
+    int64_t shape[4];
+    weft_conv_output_shape(conv, shape);
+    const int64_t kinds = draw(1, 3);
+    conv->final_zero_point = (int32_t)draw(-50, 50);
+    if (kinds & 1) {
+        // With tiny inputs and a large factor after them, every rounding shows in the result.
+        const int64_t shift = draw(0, 2) ? 0 : -draw(17, 19);
+        parts->addition.inputs[0] = draw_rescaling(shift);
+        parts->addition.inputs[1] = draw_rescaling(shift);
+        parts->addition.output = draw_rescaling(-19 - shift);
+        parts->addition.clamp_low = draw(0, 1) ? conv->final_zero_point : INT8_MIN;
+        parts->addition.clamp_high = (int32_t)draw(100, INT8_MAX);
+        for (int64_t i = 0; i < weft_checked_size(4, shape); i++) {
+            parts->residual[i] = (int8_t)draw(INT8_MIN, INT8_MAX);
+        }
+        conv->addition = &parts->addition;
+        conv->residual = parts->residual;
+    }
+    if (kinds & 2) {
+        for (int i = 0; i < WEFT_LOOKUP_ENTRIES; i++) {
+            parts->lookup.entries[i] =
+                (int8_t)(draw(0, 3) ? draw(INT8_MIN, INT8_MAX) : conv->final_zero_point);
+        }
+        conv->lookup = &parts->lookup;
+    }
+}
+
+// Moves a dense result to any byte, with gaps, and with its ranks in any order.
+static void spread_result(weft_job *job) {
+    weft_descriptor *d = &job->descriptor;
+    uint32_t *const strides[] = {&d->output_stride_0, &d->output_stride_1, &d->output_stride_2};
+    const uint32_t sizes[] = {d->batch, d->output_height, d->output_width};
+    const int64_t first = draw(0, 2), turn = draw(1, 2);
+    uint32_t span = d->output_stride_2;
+    for (int i = 0; i < 3; i++) {
+        const int64_t rank = (first + i * turn) % 3;
+        *strides[rank] = span + (uint32_t)draw_size(9) - 1;
+        span += (sizes[rank] - 1) * *strides[rank];
+    }
+    // Far from the other regions, which lie together.
+    const uint32_t offset = (uint32_t)draw(0, job->array.bus_bytes - 1);
+    d->output_address = (d->output_address ^ 1U << 31) / 2 / 4096 * 4096 + offset;
+    job->regions[WEFT_REGION_OUTPUT] = (weft_region){d->output_address, span, NULL};
+    if (d->adds_residual) {
+        weft_region *residual = &job->regions[WEFT_REGION_RESIDUAL];
+        residual->address = d->output_address - offset + (1U << 24);
+        d->residual_address = residual->address + offset;
+        residual->bytes = offset + span;
+    }
+}
+
 static weft_attention draw_attention(void) {
     for (;;) {
         const int64_t key_heads = draw_size(2);
@@ -180,24 +277,36 @@ static void expect_same_events(weft_problem problem, weft_job *job,
     weft_model_close(search.model);
 }
 
-static void expect_agreement(weft_problem problem, const weft_format formats[3],
-                             weft_dataflow dataflow, int index) {
+static weft_array array_of(weft_dataflow dataflow, int index) {
     static const weft_array arrays[] = {{.rows = 2, .columns = 4},
                                         {.rows = 3, .columns = 5},
                                         {.rows = 8, .columns = 8},
                                         {.rows = 1, .columns = 1}};
+    weft_array array = arrays[index % 4];
+    array.dataflow = dataflow;
+    if (weft_limits_of(dataflow)->options & WEFT_HAS_BANKS) {
+        // The default, fewer than the rows, the default again, and one.
+        array.banks = (int[]){16, 2, 128, 1}[index % 4];
+    }
+    return array;
+}
+
+typedef struct {
+    weft_array array;
+    int index;
+    bool checks_events;
+    bool is_harsh; // a dense result may be spread, and the job runs again under back-pressure
+} trial;
+
+static void expect_agreement(weft_problem problem, const weft_format formats[3], trial plan) {
     static const int64_t bandwidths[] = {16000000, 16000000, 15999999, 7300000, 1000000};
     static const char *const names[] = {
 #define NAME(name) name,
         WEFT_COUNTER_NAMES(NAME)};
-    weft_job_request request = {.array = arrays[index % 4]};
-    request.array.dataflow = dataflow;
-    if (weft_limits_of(dataflow)->options & WEFT_HAS_BANKS) {
-        // The default, fewer than the rows, the default again, and one.
-        request.array.banks = (int[]){16, 2, 128, 1}[index % 4];
-    }
+    const int index = plan.index;
+    weft_job_request request = {.array = weft_with_defaults(plan.array)};
     request.split = (weft_split)(index / 4 % WEFT_SPLIT_COUNT);
-    request.memory.bandwidth = bandwidths[draw(0, 4)];
+    request.memory.bandwidth = bandwidths[draw(0, 4)] * request.array.bus_bytes / WEFT_BUS_BYTES;
     request.memory.latency = draw_size(draw(0, 3) ? 30 : 400);
     request.mode = (weft_mode)draw(0, WEFT_MODE_COUNT - 1);
     request.has_random_blocking = true;
@@ -210,13 +319,16 @@ static void expect_agreement(weft_problem problem, const weft_format formats[3],
     weft_error error = {0};
     weft_job job;
     ck_assert_msg(weft_job_plan(problem, &request, &job, &error), "%s", error.message);
+    if (plan.is_harsh && job.descriptor.output_format == WEFT_FORMAT_DENSE && draw(0, 2)) {
+        spread_result(&job);
+    }
     ck_assert(weft_job_load(&job, problem, &error));
 
     weft_counters golden;
     ck_assert_int_eq(
         weft_predict(problem, &job.descriptor, job.array, request.memory, NULL, &golden), WEFT_OK);
-    const weft_run_settings settings = {.memory = request.memory, .seed = (uint64_t)index};
-    if (index % 4 == 0) {
+    weft_run_settings settings = {.memory = request.memory, .seed = (uint64_t)index};
+    if (plan.checks_events) {
         expect_same_events(problem, &job, &settings);
         ck_assert(weft_job_load(&job, problem, &error));
     }
@@ -233,16 +345,23 @@ static void expect_agreement(weft_problem problem, const weft_format formats[3],
                       (unsigned long long)golden.value[i]);
     }
     ck_assert_mem_eq(rtl.counters.clock_edges, golden.clock_edges, sizeof golden.clock_edges);
+    if (plan.is_harsh) {
+        settings.disturbances = (weft_disturbances){.stall_percent = (int)draw(5, 60),
+                                                    .breaks_every_rule = index % 8 == 1};
+        ck_assert(weft_job_load(&job, problem, &error));
+        ck_assert(weft_simulate(model, &job, &settings, &rtl, &error));
+        ck_assert_msg(rtl.end == WEFT_RUN_DONE && rtl.outcome == WEFT_OUTCOME_OK, "%s",
+                      rtl.message);
+        expect_values(problem, &job, (int64_t)rtl.counters.value[WEFT_COUNTER_PE_CYCLES_USEFUL]);
+    }
     weft_model_close(model);
     weft_job_free(&job);
 }
 
-static void expect_conv_agreement(weft_dataflow dataflow, int index) {
-    random_state = (uint64_t)index * 7919;
-    weft_conv conv = draw_conv();
+static void expect_conv_agreement(weft_conv conv, trial plan) {
     weft_format formats[3] = {draw_format(&conv.input, 3)};
     formats[1] = draw_format(&conv.weight, 3);
-    expect_agreement((weft_problem){.conv = &conv}, formats, dataflow, index);
+    expect_agreement((weft_problem){.conv = &conv}, formats, plan);
     weft_tensor_free(conv.input.tensor);
     weft_tensor_free(conv.weight.tensor);
     free(conv.bias);
@@ -251,7 +370,46 @@ static void expect_conv_agreement(weft_dataflow dataflow, int index) {
 }
 
 START_TEST(any_conv_blocking_agrees) {
-    expect_conv_agreement((weft_dataflow)(_i / CASES), _i % CASES);
+    const int index = _i % CASES;
+    random_state = (uint64_t)index * 7919;
+    expect_conv_agreement(draw_conv(), (trial){array_of((weft_dataflow)(_i / CASES), index), index,
+                                               index % 4 == 0, false});
+}
+END_TEST
+
+// Other suites build these models too, and with probes those that have `has_probes`.
+static const struct {
+    const char *name;
+    weft_array array;
+    bool has_probes;
+} finishing_builds[] = {
+    {"finisher-os", {.rows = 2, .columns = 4}, true},
+    {"finisher-ws", {2, 4, .dataflow = WEFT_DATAFLOW_WS}, true},
+    {"finisher-cartesian", {2, 4, .dataflow = WEFT_DATAFLOW_CARTESIAN, .banks = 16}, true},
+    {"finisher-lockstep", {2, 4, .dataflow = WEFT_DATAFLOW_LOCKSTEP}, true},
+    {"finisher-8x8", {.rows = 8, .columns = 8}, false},
+    {"finisher-narrow", {.rows = 2, .columns = 4, .bus_bytes = WEFT_MIN_BUS_BYTES}, false},
+    {"finisher-wide", {.rows = 2, .columns = 4, .bus_bytes = WEFT_MAX_BUS_BYTES}, false},
+};
+
+START_TEST(any_maximum_addition_and_table_agree) {
+    static finish parts;
+    random_state = (uint64_t)_i * 7919 + 1;
+    weft_conv conv = draw_conv();
+    const int64_t filters = weft_tensor_shape(conv.weight.tensor)[0];
+    if (!conv.requant.multiplier && draw(0, 3)) {
+        conv.requant = (weft_requant){draw_table(filters, 1 << 30, INT32_MAX),
+                                      draw_table(filters, -10, -6), 0, INT8_MIN, INT8_MAX};
+    }
+    if (draw(0, 2) == 0) {
+        make_maximum(&conv);
+    }
+    if (conv.requant.multiplier && (!conv.takes_maximum || draw(0, 1))) {
+        draw_finish(&conv, &parts);
+    }
+    const int build = _i / FINISHER_CASES;
+    expect_conv_agreement(conv, (trial){finishing_builds[build].array, _i,
+                                        finishing_builds[build].has_probes && _i % 2 == 0, true});
 }
 END_TEST
 
@@ -261,7 +419,8 @@ START_TEST(any_attention_blocking_agrees) {
     weft_format formats[3] = {draw_format(&attention.query, 2)};
     formats[1] = draw_format(&attention.key, 2);
     formats[2] = draw_format(&attention.value, 1);
-    expect_agreement((weft_problem){.attention = &attention}, formats, WEFT_DATAFLOW_OS, _i);
+    expect_agreement((weft_problem){.attention = &attention}, formats,
+                     (trial){array_of(WEFT_DATAFLOW_OS, _i), _i, _i % 4 == 0, false});
     weft_tensor_free(attention.query.tensor);
     weft_tensor_free(attention.key.tensor);
     weft_tensor_free(attention.value.tensor);
@@ -269,10 +428,10 @@ START_TEST(any_attention_blocking_agrees) {
 }
 END_TEST
 
-static void add_case(Suite *suite, const char *name, const TTest *test, int first) {
+static void add_case(Suite *suite, const char *name, const TTest *test, int first, int count) {
     TCase *cases = tcase_create(name);
     tcase_set_timeout(cases, 600); // a case may have to build its model
-    tcase_add_loop_test(cases, test, first, first + CASES);
+    tcase_add_loop_test(cases, test, first, first + count);
     suite_add_tcase(suite, cases);
 }
 
@@ -280,9 +439,14 @@ Suite *weft_test_suite(void) {
     Suite *suite = suite_create("timing");
 
 #define CASE(code, name) \
-    add_case(suite, #name, any_conv_blocking_agrees, WEFT_DATAFLOW_##code *CASES);
+    add_case(suite, #name, any_conv_blocking_agrees, WEFT_DATAFLOW_##code *CASES, CASES);
     WEFT_DATAFLOWS(CASE)
-    add_case(suite, "attention", any_attention_blocking_agrees, 0);
+    add_case(suite, "attention", any_attention_blocking_agrees, 0, CASES);
+    for (int build = 0; build < (int)(sizeof finishing_builds / sizeof *finishing_builds);
+         build++) {
+        add_case(suite, finishing_builds[build].name, any_maximum_addition_and_table_agree,
+                 build * FINISHER_CASES, FINISHER_CASES);
+    }
 
     return suite;
 }

@@ -9,6 +9,7 @@ module weft_accumulator_bank
 ) (
     input  logic                     clk_i,
     input  logic                     clear_i,
+    input  logic                     maximum_i,
     input  logic                     add_i,
     input  logic                     take_i,
     input  logic [$clog2(Words)-1:0] word_i,
@@ -23,7 +24,8 @@ module weft_accumulator_bank
 
   assign forward = write_q && write_word_q == read_word_q;
   assign sum_o = forward_q ? written_q : was_occupied_q ? stored : '0;
-  assign sum = sum_o + {{14{product_q[17]}}, product_q};
+  assign sum = maximum_i ? 32'(greater_byte(sum_o[7:0], product_q[7:0]))
+      : sum_o + {{14{product_q[17]}}, product_q};
 
   weft_ram #(
       .Width(32),

@@ -16,6 +16,7 @@ module weft_cartesian_array
     input logic clear_i,
     input logic test_enable_i,
     input logic free_running_i,
+    input logic maximum_i,
 
     output logic                   slot_free_o,
     output logic                   idle_o,
@@ -183,6 +184,7 @@ module weft_cartesian_array
     ) u_bank (
         .clk_i,
         .clear_i,
+        .maximum_i,
         .add_i(adding[bank]),
         .take_i(take),
         .word_i(WordBits'(take ? take_word + 12'(wraps) : words[source])),

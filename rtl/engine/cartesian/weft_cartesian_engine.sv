@@ -128,6 +128,7 @@ module weft_cartesian_engine
       .clear_i,
       .test_enable_i,
       .free_running_i(job_i.mode == ModeDense && !clear_i),
+      .maximum_i(job_i.reduction == ReducerMax),
       .slot_free_o(slot_free),
       .idle_o(idle),
       .issue_i(issue),

@@ -82,6 +82,7 @@ module weft_cartesian_pe
       .Accumulates(0)
   ) u_mac (
       .clk_i(clk_gated),
+      .maximum_i(1'b0),
       .continue_i(1'b0),
       .a_i(a),
       .b_i(b),

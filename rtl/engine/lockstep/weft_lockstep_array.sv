@@ -9,6 +9,7 @@ module weft_lockstep_array
     input logic clear_i,
     input logic test_enable_i,
     input logic free_running_i,  // dense mode
+    input logic maximum_i,
 
     input logic [Rows-1:0]    a_covered_i,
     input logic [Rows-1:0]    a_nonzero_i,

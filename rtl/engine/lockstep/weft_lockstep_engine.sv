@@ -142,6 +142,7 @@ module weft_lockstep_engine
 
   weft_lockstep_array #(Rows, Columns) u_array (
       .free_running_i(job_i.mode == ModeDense && !clear_i),
+      .maximum_i(job_i.reduction == ReducerMax),
       .a_covered_i(a_covered),
       .a_nonzero_i(a_nonzero),
       .a_i(a),

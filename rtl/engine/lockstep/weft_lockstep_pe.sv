@@ -8,6 +8,7 @@ module weft_lockstep_pe
     input logic clear_i,
     input logic test_enable_i,
     input logic free_running_i,  // dense mode
+    input logic maximum_i,
 
     input logic      multiplies_i,  // the dense loop nest has a product for it
     input logic      effectual_i,  // neither operand is zero
@@ -37,6 +38,7 @@ module weft_lockstep_pe
 
   weft_mac u_mac (
       .clk_i(clk_gated),
+      .maximum_i,
       .continue_i(summing_q && !hand_over_i),
       .a_i,
       .b_i,

@@ -232,6 +232,7 @@ module weft_os_array
           .test_enable_i,
           .skip_i(skip),
           .free_running_i(free_running),
+          .maximum_i(job_i.reduction == ReducerMax),
           .a_zero_point_i(a_zero_point),
           .b_zero_point_i(b_zero_point),
           .value_zero_point_i(value_zero_point),
@@ -261,6 +262,7 @@ module weft_os_array
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_fold
     weft_fold #(Rows) u_fold (
+        .maximum_i(job_i.reduction == ReducerMax),
         .pixels_i(drain_pixels_q),
         .sums_i(row_sums[lane]),
         .sums_o(sums_o[lane])

@@ -21,6 +21,7 @@ module weft_os_pe
     input logic       test_enable_i,
     input logic       skip_i,
     input logic       free_running_i,  // dense mode
+    input logic       maximum_i,
     input logic [7:0] a_zero_point_i,  // as uint8
     input logic [7:0] b_zero_point_i,
     input logic [7:0] value_zero_point_i,
@@ -169,6 +170,7 @@ module weft_os_pe
       .BBits(9)
   ) u_mac (
       .clk_i(clk_gated),
+      .maximum_i,
       .continue_i(summing_q && !hand_over_q),
       .a_i(mac_a),
       .b_i(mac_b),

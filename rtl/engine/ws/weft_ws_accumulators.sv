@@ -9,6 +9,7 @@ module weft_ws_accumulators
 ) (
     input logic clk_i,
     input logic clear_i,
+    input logic maximum_i,
 
     input turn_t                     turn_i,
     input column_sum_t [Columns-1:0] column_sums_i,  // two cycles later
@@ -49,7 +50,8 @@ module weft_ws_accumulators
   assign reads_o = 2'(read) + 2'(drain_read);
 
   for (genvar c = 0; c < Columns; c++) begin : g_column
-    assign total[c] = earlier[c] + 32'($signed(column_sums_i[c]));
+    assign total[c] = maximum_i ? 32'(greater_byte(earlier[c][7:0], column_sums_i[c][7:0]))
+        : earlier[c] + 32'($signed(column_sums_i[c]));
   end
 
   for (genvar half = 0; half < 2; half++) begin : g_half

@@ -9,6 +9,7 @@ module weft_ws_array
     input logic       clk_i,
     input logic       test_enable_i,
     input logic       free_running_i,
+    input logic       maximum_i,
     input logic       skip_i,
     input logic [7:0] zero_point_i,  // of the activations, as uint8
 
@@ -27,6 +28,18 @@ module weft_ws_array
     output tally_t                    tally_o
 );
   pe_report_t reports[Rows][Columns];
+  logic [Rows-1:0][7:0] low_bytes[Columns];  // of the products
+
+  function automatic logic [7:0] greatest_of(logic [Rows-1:0][7:0] bytes);
+    logic [Rows-1:0][7:0] tree;
+    tree = bytes;
+    for (int apart = 1; apart < Rows; apart *= 2) begin
+      for (int r = 0; r + apart < Rows; r += 2 * apart) begin
+        tree[r] = greater_byte(tree[r], tree[r+apart]);
+      end
+    end
+    return tree[0];
+  endfunction
 
   for (genvar c = 0; c < Columns; c++) begin : g_windows
     word_t [WsSlices-1:0] windows_q[2*WsStrips];
@@ -60,6 +73,7 @@ module weft_ws_array
 
       assign multiplies = has_weights_i[r] && g_windows[c].covered;
       assign reports[r][c] = {multiplies, state};
+      assign low_bytes[c][r] = product[7:0];
 
       weft_ws_pe u_pe (
           .clk_i,
@@ -81,7 +95,10 @@ module weft_ws_array
         assign sum = g_row[r-1].g_column[c].sum + 22'(product);
       end
       if (r == Rows - 1) begin : g_bottom
-        always_ff @(posedge clk_i) column_sums_o[c] <= sum;
+        always_ff @(posedge clk_i) begin
+          if (maximum_i) column_sums_o[c] <= 22'(greatest_of(low_bytes[c]));
+          else column_sums_o[c] <= sum;
+        end
       end
     end
   end

@@ -162,6 +162,7 @@ module weft_ws_engine
       .clk_i,
       .test_enable_i,
       .free_running_i(job_i.mode == ModeDense && !clear_i),
+      .maximum_i(job_i.reduction == ReducerMax),
       .skip_i(skip),
       .zero_point_i(unsigned_zero_point(job_i.input_zero_point, job_i.input_unsigned)),
       .store_i(store),
@@ -176,6 +177,7 @@ module weft_ws_engine
   );
 
   weft_ws_accumulators #(Columns) u_accumulators (
+      .maximum_i(job_i.reduction == ReducerMax),
       .turn_i(turn),
       .column_sums_i(column_sums),
       .added_i(added),

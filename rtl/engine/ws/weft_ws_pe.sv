@@ -51,6 +51,7 @@ module weft_ws_pe
       .Accumulates(0)
   ) u_mac (
       .clk_i(clk_gated),
+      .maximum_i(1'b0),
       .continue_i(1'b0),
       .a_i(activation),
       .b_i(weight_i),

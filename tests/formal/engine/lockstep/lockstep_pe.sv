@@ -19,6 +19,7 @@ module lockstep_pe
   weft_lockstep_pe u_gated (
       .test_enable_i(1'b0),
       .free_running_i(1'b0),
+      .maximum_i(1'b0),
       .result_o(gated_result),
       .state_o(),
       .*
@@ -27,6 +28,7 @@ module lockstep_pe
   weft_lockstep_pe u_running (
       .test_enable_i(!dense_q),
       .free_running_i(dense_q),
+      .maximum_i(1'b0),
       .result_o(running_result),
       .state_o(),
       .*

@@ -43,6 +43,7 @@ module os_pe
   ) u_gated (
       .test_enable_i(1'b0),
       .free_running_i(1'b0),
+      .maximum_i(1'b0),
       .consumed_o(gated_consumed),
       .owed_o(gated_owes),
       .result_o(gated_result),
@@ -58,6 +59,7 @@ module os_pe
   ) u_running (
       .test_enable_i(!dense_q),
       .free_running_i(dense_q),
+      .maximum_i(1'b0),
       .consumed_o(running_consumed),
       .owed_o(running_owes),
       .result_o(running_result),
