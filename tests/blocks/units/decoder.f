@@ -1,0 +1,4 @@
++incdir+../../../rtl
+../../../rtl/weft_pkg.sv
+-y ../../../rtl/load
+decoder_stream.sv
