@@ -1,5 +1,6 @@
 #include "harness/block/block.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -34,6 +35,7 @@ static const char *const keys[] = {"top",           "sources",         "includes
                                    "parameters",    "clock",           "reset",    "ties",
                                    "reference",     "timing",          "streams",  "timeout",
                                    "inputs-change", "waits-for-valid", NULL};
+static const char *const booleans[] = {"false", "true", NULL};
 
 enum { RESET_CYCLES = 4, TIMEOUT_CYCLES = 10000, MAX_CYCLES = 100000000 };
 
@@ -89,7 +91,6 @@ static bool is_literal(const char *text) {
 // The value goes into SystemVerilog, so whatever is not a number becomes a string.
 static bool add_parameter(weft_list *list, const char *name, const weft_field *value,
                           weft_error *error) {
-    static const char *const booleans[] = {"false", "true", NULL};
     const char *text = "";
     if (!weft_check_identifier(value, name, error) || !weft_field_text(value, &text, error))
         return false;
@@ -183,6 +184,36 @@ static bool read_reset(weft_user_block *block, const weft_field *reset, weft_err
     return ok;
 }
 
+// Besides YAML's numbers, it takes those of Verilog, and the words for one bit.
+static bool read_tie_value(const weft_field *field, weft_tie *tie, weft_error *error) {
+    static const char letters[] = "bodh";
+    static const int bases[] = {2, 8, 10, 16};
+    const int width = tie->wire.width;
+    const char *text = "";
+    if (!weft_field_text(field, &text, error))
+        return false;
+    tie->value = weft_word_index(text, booleans);
+    if (tie->value >= 0)
+        return true;
+    const char *quote = is_literal(text) ? strchr(text, '\'') : NULL;
+    const char *letter = quote ? strchr(letters, tolower((unsigned char)quote[1])) : NULL;
+    if (!letter)
+        return weft_field_integer(field, weft_lowest_of(width, true), weft_highest_of(width, false),
+                                  &tie->value, error);
+    const int base = bases[letter - letters];
+    uint64_t value = 0;
+    bool fits = true;
+    for (const char *at = quote + 2; fits && *at; at++) {
+        const int digit = (int)strtol((char[]){*at, '\0'}, NULL, 16);
+        fits = *at == '_' || (digit < base && !__builtin_mul_overflow(value, base, &value) &&
+                              !__builtin_add_overflow(value, digit, &value));
+    }
+    tie->value = (int64_t)value;
+    return (fits && (width == 64 || value >> width == 0)) ||
+           weft_field_fail(field, error, "%.200s is no number that fits the port's %d bits", text,
+                           width);
+}
+
 static bool read_ties(weft_user_block *block, const weft_field *ties, weft_error *error) {
     if (!ties->node || !weft_field_expect(ties, WEFT_NODE_MAPPING, error))
         return !ties->node;
@@ -194,9 +225,7 @@ static bool read_ties(weft_user_block *block, const weft_field *ties, weft_error
         weft_field value;
         if (!weft_mapping_entry(ties, index, &value, error) ||
             !weft_bind_port(block, &port, WEFT_INPUT, WEFT_MAX_FIELD_BITS, &tie->wire, error) ||
-            !weft_field_integer(&value, weft_lowest_of(tie->wire.width, true),
-                                weft_highest_of(tie->wire.width < 63 ? tie->wire.width : 63, false),
-                                &tie->value, error))
+            !read_tie_value(&value, tie, error))
             return false;
     }
     return true;
@@ -247,12 +276,21 @@ static bool read_reference(weft_user_block *block, const weft_field *fields, wef
     return !timing || find_c_file(block, &fields[TIMING], timing, error);
 }
 
+// YAML takes the bracket of `{payload: data[7:0]}` for the start of a list.
+static bool explain_syntax(weft_error *error) {
+    const weft_error cause = *error;
+    return strstr(cause.message, "while parsing a flow mapping") &&
+           weft_fail(error, cause.status,
+                     "%.700s; within {...}, a name with brackets needs quotes, as in \"data[7:0]\"",
+                     cause.message);
+}
+
 bool weft_block_read(weft_user_block *block, const char *path, weft_error *error) {
     static const int needed[] = {TOP, SOURCES, CLOCK, RESET, REFERENCE, STREAMS};
     static const char *const edges[] = {"fall", "rise", NULL};
     *block = (weft_user_block){.path = path, .timeout = TIMEOUT_CYCLES, .waits_for_valid = true};
     if (!weft_document_read(&block->document, path, error))
-        return false;
+        return explain_syntax(error);
     const weft_field root = {.node = block->document.root, .path = path, .line = 1};
     weft_field fields[KEYS], settings;
     if (!weft_field_split(&root, keys, fields, error))

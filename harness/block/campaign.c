@@ -8,6 +8,7 @@
 #include "harness/base/escape.h"
 #include "harness/base/interrupt.h"
 #include "harness/base/output.h"
+#include "harness/block/doubts.h"
 #include "harness/block/shrink.h"
 #include "harness/block/tensors.h"
 #include "harness/regress/record.h"
@@ -23,8 +24,10 @@ typedef struct {
     weft_results *results;
     weft_block_tester tester;
     weft_progress progress;
-    int64_t base;       // the position of the pool's first case
-    weft_vector cycles; // int64_t, of each case, for the activity
+    int64_t base;                       // the position of the pool's first case
+    weft_vector cycles;                 // int64_t, of each case, for the activity
+    uint32_t carried[WEFT_MAX_STREAMS]; // as in an outcome, of all cases
+    int64_t first_failure;
     bool has_wave, is_endless;
 } regression;
 
@@ -176,6 +179,8 @@ static bool handle_failure(regression *run, weft_failed_case *failed, json_t *re
     const weft_block_campaign *campaign = run->campaign;
     const bool is_first = run->results->failures == 0;
     const bool shrinks = run->results->failures < campaign->shrunk_failures && !campaign->given;
+    if (is_first)
+        run->first_failure = weft_record_number(record);
     run->is_endless = failed->outcome.is_endless;
     weft_progress_erase(&run->progress);
     bool ok = !shrinks || shrink_and_save(campaign, failed, record, texts, error);
@@ -222,6 +227,8 @@ static bool deliver(void *context, size_t task, const weft_reply *reply, weft_er
     weft_failed_case done = {0};
     if (!weft_block_read_reply(&run->tester, reply, &done.outcome, error))
         return weft_fail_at(error, "case %" PRId64, number);
+    for (int stream = 0; stream < WEFT_MAX_STREAMS; stream++)
+        run->carried[stream] |= done.outcome.carried[stream];
     weft_list texts = {0};
     json_t *record = NULL;
     bool ok =
@@ -262,6 +269,10 @@ static bool finish(const regression *run, weft_error *error) {
     weft_results *results = run->results;
     if (results->finished == 0)
         return true;
+    if (!campaign->given && results->failures == 0)
+        weft_warn_of_unchecked_fields(campaign->block, run->carried);
+    else if (!campaign->given && !run->is_endless)
+        weft_question_reset_level(campaign->block, campaign->seed, run->first_failure);
     if (campaign->wave && !run->has_wave && !trace_first_case(run, error))
         return false;
     if (!campaign->with_activity)

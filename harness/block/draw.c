@@ -152,7 +152,20 @@ static void bound_coordinates(drawing *draw, const weft_stream *stream, int64_t 
     const int64_t most = WEFT_PICK(&draw->random, 8, 70, 300, USUAL_SIZE);
     int64_t *value = &cell_at(draw, draw->c->cells.length - 1)->at[size];
     *value = weft_draw(&draw->random, field->low, weft_least(field->high, field->low + most - 1));
+    if (weft_one_in(&draw->random, 100))
+        *value = field->high;
     *high = *value - 1;
+}
+
+// Inputs may differ in their coordinates' limits, and each must reach its own in some rounds.
+static void draw_shared_points(drawing *draw, const weft_stream *first, int64_t low, int64_t high) {
+    const weft_stream *end = draw->block->streams + draw->block->stream_count;
+    weft_random choice = weft_random_stream(draw->shared, "limits");
+    int seen = 1;
+    for (const weft_stream *other = first + 1; other < end; other++)
+        if (other->is_input && other->framing && weft_one_in(&choice, ++seen))
+            bound_coordinates(draw, other, &low, &high);
+    draw_points(draw, low, high);
 }
 
 static bool draw_elements(drawing *draw, int number, int input) {
@@ -163,14 +176,17 @@ static bool draw_elements(drawing *draw, int number, int input) {
     if (stream->framing) {
         bound_coordinates(draw, stream, &low, &high);
         if (draw->point_count == 0)
-            draw_points(draw, low, high);
+            draw_shared_points(draw, stream, low, high);
     }
     const int64_t percent = WEFT_PICK(&draw->random, 10, 30, 50, 70, 90);
+    int64_t next = low;
     for (int64_t point = 0; point < draw->point_count && length < stream->max_length; point++) {
-        const int64_t coordinate = draw->points[point];
-        if ((stream->coordinate >= 0 && (coordinate < low || coordinate > high)) ||
+        // A narrower port gets the low bits, which a block that drops the others takes for a match.
+        const int64_t coordinate = draw->points[point] % (high + 1);
+        if ((stream->coordinate >= 0 && coordinate < next) ||
             !takes_point(draw, input, point, percent))
             continue;
+        next = coordinate + 1;
         if (!add_element(draw, number, coordinate))
             return false;
         length++;

@@ -112,6 +112,17 @@ static void quantise(weft_stream *stream) {
                 stream->tensor.path, largest, limit);
 }
 
+// A block that works on coordinates alone takes any values.
+static void fit_values(weft_stream *stream, bool is_real) {
+    const weft_stream_field *payload = &stream->fields[stream->payload];
+    weft_entry *entries = stream->tensor.entries.items;
+    const bool is_ignored = payload->wire.width == 0 && payload->low == payload->high;
+    for (int64_t entry = 0; is_ignored && entry < stream->tensor.entries.length; entry++)
+        entries[entry].value = 1;
+    if (is_real && !is_ignored)
+        quantise(stream);
+}
+
 static bool check_fit(const weft_user_block *block, const weft_stream *stream, weft_error *error) {
     const weft_stream_tensor *tensor = &stream->tensor;
     const weft_stream_field *payload = &stream->fields[stream->payload];
@@ -121,6 +132,10 @@ static bool check_fit(const weft_user_block *block, const weft_stream *stream, w
                          ? weft_field_number_of(stream, block->builtin->size)
                          : -1;
     const int64_t room = size >= 0 ? stream->fields[size].high : coordinate->high + 1;
+    if (tensor->entries.length < stream->min_length)
+        return weft_fail(
+            error, WEFT_EXIT_BAD_INPUT,
+            "all its fibers are empty, and a stream with `last` carries none of those");
     if (tensor->size > room)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
                          "its fibers have %" PRId64 " coordinates, but %s.%s allows %" PRId64,
@@ -149,8 +164,8 @@ static bool load(const weft_user_block *block, weft_stream *stream, weft_error *
     bool ok = weft_tensor_file_open(&file, tensor->path, error);
     if (ok) {
         ok = read_entries(tensor, &file, error) && arrange(tensor, &file, error);
-        if (ok && file.is_real)
-            quantise(stream);
+        if (ok)
+            fit_values(stream, file.is_real);
         ok = (ok && check_fit(block, stream, error)) || weft_fail_at(error, "%s", tensor->path);
     }
     weft_tensor_file_close(&file);

@@ -129,12 +129,22 @@ static bool start_work(weft_script *script, const weft_user_block *block, const 
     return ok;
 }
 
+static void list_carried_fields(const weft_script *script, uint32_t *carried) {
+    for (int stream = 0; stream < script->block->stream_count; stream++) {
+        const weft_item *items = script->items[stream].items;
+        for (int64_t item = 0; item < script->items[stream].length; item++)
+            carried[stream] |= items[item].cared;
+    }
+}
+
 void weft_block_work(const weft_block_tester *tester, const weft_block_case *c, FILE *reply) {
     const double start = weft_seconds();
     weft_script script;
     answer said = {0};
-    if (start_work(&script, tester->block, c, reply))
+    if (start_work(&script, tester->block, c, reply)) {
+        list_carried_fields(&script, said.outcome.carried);
         run_both(tester, &script, c, &said.outcome, &said.error);
+    }
     weft_script_free(&script);
     said.outcome.seconds = weft_seconds() - start;
     fwrite(&said, sizeof said, 1, reply);

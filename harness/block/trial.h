@@ -15,8 +15,9 @@ typedef struct {
     bool needs_stalls; // it passed without them
     bool is_endless;   // the simulator never left one cycle, so each try takes seconds
     bool has_crashed;
-    int64_t last_cycle;       // of the last run
-    weft_block_counts counts; // without stalls
+    int64_t last_cycle;                 // of the last run
+    weft_block_counts counts;           // without stalls
+    uint32_t carried[WEFT_MAX_STREAMS]; // a bit for each field that some item has a value for
     double seconds;
 } weft_block_outcome;
 

@@ -22,7 +22,9 @@ module unary (
     input  logic       out_ready,
     output logic       out_end,
     output logic [9:0] out_coordinate,
-    output logic [7:0] out_payload
+    output logic [7:0] out_payload,
+
+    output logic [11:0] out_short  // a coordinate of csr that has lost its top bit
 );
   typedef enum logic [2:0] {Project, SplitEqual, Requantise, Dense, Bitmask, Csr, Rle, TwoOfFour} unit_e;
 
@@ -86,6 +88,7 @@ module unary (
 
   wire steps = in_valid && (!shows || out_ready);
   assign out_valid = in_valid && shows;
+  assign out_short = 12'(in_data[10:0]);
   assign in_ready = steps && takes;
 
   always_ff @(posedge clk) begin

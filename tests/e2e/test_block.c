@@ -39,7 +39,9 @@ static json_t *first_failure(json_t *report) {
 START_TEST(each_planted_fault_is_caught_and_shrunk) {
     char edit[32];
     snprintf(edit, sizeof edit, "s/fault: 0/fault: %d/", _i + 1);
-    e2e_shell(1, EDIT("faulty.yaml") "weft block faulty.yaml --max-failures 1 --json r.json", edit);
+    const e2e_output said = e2e_shell(
+        1, EDIT("faulty.yaml") "weft block faulty.yaml --max-failures 1 --json r.json", edit);
+    ck_assert_ptr_null(strstr(said.err, "is `reset` right"));
     json_t *report = e2e_load("r.json"), *failure = first_failure(report);
     json_t *shrunk = at(failure, "shrunk");
     ck_assert_str_eq(text_at(shrunk, "mismatch.kind"), faults[_i].kind);
@@ -47,15 +49,18 @@ START_TEST(each_planted_fault_is_caught_and_shrunk) {
     ck_assert_int_le(integer_at(shrunk, "elements"), faults[_i].elements);
     assert_contains(e2e_shell(1, "cd $T && %s", text_at(shrunk, "mismatch.rerun")).err,
                     text_at(shrunk, "mismatch.message"));
-    assert_contains(e2e_shell(1, "cd $T && %s --shrink 0", text_at(failure, "mismatch.rerun")).err,
-                    text_at(failure, "mismatch.message"));
+    if (_i % 6 == 0) // the whole case's rerun does not depend on the fault
+        assert_contains(
+            e2e_shell(1, "cd $T && %s --shrink 0", text_at(failure, "mismatch.rerun")).err,
+            text_at(failure, "mismatch.message"));
     e2e_shell(0, "grep -q ' clk_out ' $T/%s", text_at(shrunk, "mismatch.wave.file"));
     json_decref(report);
 }
 END_TEST
 
 START_TEST(sound_blocks_pass) {
-    e2e_shell(0, "weft block " BLOCKS "faulty.yaml --count 100");
+    ck_assert_ptr_null(
+        strstr(e2e_shell(0, "weft block " BLOCKS "faulty.yaml --count 100").err, "warning"));
     e2e_shell(0, "weft new block $T/b && weft block $T/b/dot.yaml --count 100");
     assert_contains(e2e_shell(2, "weft new block $T/b").err, "already there");
     assert_contains(e2e_shell(2, "weft new blok $T/c").err, "did you mean 'block'");
@@ -68,11 +73,36 @@ START_TEST(a_receiver_that_waits_can_be_left_out) {
 }
 END_TEST
 
+// The fault ignores a coordinate's top bit, which only `b` can set.
+START_TEST(each_input_reaches_its_own_limit) {
+    e2e_shell(1, EDIT("faulty.yaml") "weft block faulty.yaml --max-failures 1 --shrink 0",
+              "s/fault: 0/fault: 5'b0_1000/; s/a_coordinate/'a_coordinate[8:0]'/");
+}
+END_TEST
+
+START_TEST(a_wrong_reset_level_is_named) {
+    assert_contains(e2e_shell(1, EDIT("dot.yaml") "weft block dot.yaml --count 4 --shrink 0",
+                              "s/active: 1/active: 0/")
+                        .err,
+                    "passes with `active: 1`");
+}
+END_TEST
+
+START_TEST(a_field_that_the_reference_forgets_is_named) {
+    assert_contains(
+        e2e_shell(0, EDIT("products.c") "weft block faulty.yaml --count 8", "/.product.,/,+1d").err,
+        "out.product was never compared");
+}
+END_TEST
+
 START_TEST(a_payload_may_be_left_out) {
-    e2e_shell(0, EDIT("dot.yaml") "weft block dot.yaml --count 30",
-              "s/payload: b_payload/payload: none/; 1i ties: {b_payload: 1}");
-    e2e_shell(1, "cd $T && sed -i 's/b_payload: 1/b_payload: 2/' dot.yaml && weft block dot.yaml "
-                 "--count 30 --shrink 0");
+    e2e_write("m.mtx",
+              "%%MatrixMarket matrix coordinate integer general\n1 4 2\n1 1 300\n1 3 -2\n");
+    e2e_shell(0, EDIT("dot.yaml") "weft block dot.yaml --count 30 --tensor b=m.mtx",
+              "s/payload: b_payload/payload: none/; 1i ties: {b_payload: true}");
+    e2e_shell(1,
+              "cd $T && sed -i 's/b_payload: true/b_payload: 2/' dot.yaml && weft block dot.yaml "
+              "--count 30 --shrink 0");
     e2e_shell(0,
               "cd $T && sed -i 's/sum: sum/sum: none/' dot.yaml && weft block dot.yaml --count 30");
 }
@@ -130,23 +160,32 @@ static const struct {
     {"'2:4'", "rle", BYTES(160), FIBERS_OUT},
 };
 
-static void run_unit(int status, int unit, const char *reference) {
+static void write_unit(int unit, const char *reference, const char *out) {
     FILE *file = e2e_open("unary.yaml", "w");
     fprintf(file,
             "top: unary\nsources: unary.sv\nclock: clk\nreset: {port: rst, active: high}\n"
             "ties: {unit: %d}\nreference: %s\nstreams:\n"
             "  in: {valid: in_valid, ready: in_ready, %s}\n"
             "  out: {valid: out_valid, ready: out_ready, %s}\n",
-            unit, reference, units[unit].in, units[unit].out);
+            unit, reference, units[unit].in, out);
     ck_assert_int_eq(fclose(file), 0);
-    e2e_shell(status,
-              "cp " BLOCKS "unary.sv $T && cd $T && weft block unary.yaml --count 60 --shrink 0");
 }
 
+#define RUN_UNIT "cp " BLOCKS "unary.sv $T && cd $T && weft block unary.yaml --shrink 0 "
+
 START_TEST(each_reference_tells_its_unit_from_another) {
-    run_unit(0, _i, units[_i].reference);
-    if (units[_i].other)
-        run_unit(1, _i, units[_i].other);
+    write_unit(_i, units[_i].reference, units[_i].out);
+    e2e_shell(0, RUN_UNIT "--count 60");
+    if (!units[_i].other)
+        return;
+    write_unit(_i, units[_i].other, units[_i].out);
+    e2e_shell(1, RUN_UNIT "--count 60 --max-failures 1");
+}
+END_TEST
+
+START_TEST(a_decoder_gets_its_largest_size) {
+    write_unit(5, "csr", "coordinate: out_short, payload: out_payload, end: out_end");
+    e2e_shell(1, RUN_UNIT "--max-failures 1");
 }
 END_TEST
 
@@ -170,6 +209,9 @@ static const struct {
     {"s/dot.sv/dot.v/", "dot.yaml:2: sources: dot.v: no such file"},
     {"s/^reset.*/reset: rst/", "say its level too"},
     {"1i parameters: {Depth: 2}", "dot has no parameter Depth"},
+    {"s/a_payload/a_payload[7:0]/", "a name with brackets needs quotes"},
+    {"s/payload: a_payload/payload: none/; 1i ties: {a_payload: 9'h100}",
+     "9'h100 is no number that fits the port's 8 bits"},
     {"1i ties: {rst: 0}", "'rst' is already driven"},
 };
 
@@ -227,6 +269,9 @@ START_TEST(tensors_give_their_fibers) {
     json_decref(report);
     assert_contains(e2e_shell(2, "sed -i s/-128/200/ $T/m.mtx && weft block $T/dot.yaml").err,
                     "has the value 200, but a.payload allows -128 to 127");
+    e2e_write("m.mtx", "%%MatrixMarket matrix coordinate integer general\n2 2 0\n");
+    assert_contains(e2e_shell(2, "sed -i s/end:/last:/ $T/dot.yaml && weft block $T/dot.yaml").err,
+                    "all its fibers are empty");
 }
 END_TEST
 
@@ -283,16 +328,20 @@ Suite *weft_test_suite(void) {
     tests = e2e_case(suite, "designs");
     tcase_add_test(tests, sound_blocks_pass);
     tcase_add_test(tests, a_receiver_that_waits_can_be_left_out);
+    tcase_add_test(tests, each_input_reaches_its_own_limit);
     tcase_add_test(tests, a_payload_may_be_left_out);
     tcase_add_test(tests, counts_are_those_worked_out_by_hand);
     tcase_add_test(tests, ports_and_gates_of_every_kind_are_found);
     ADD_LOOP(each_reference_tells_its_unit_from_another, units);
+    tcase_add_test(tests, a_decoder_gets_its_largest_size);
     tcase_add_test(tests, tensors_give_their_fibers);
     tcase_add_test(tests, shards_merge_into_one_run);
     tcase_add_test(tests, the_slurm_script_takes_a_block);
     tests = e2e_case(suite, "errors");
     ADD_LOOP(a_slip_in_the_file_is_named, slips);
     ADD_LOOP(a_fault_of_the_reference_is_not_the_blocks, bad_references);
+    tcase_add_test(tests, a_wrong_reset_level_is_named);
+    tcase_add_test(tests, a_field_that_the_reference_forgets_is_named);
     tcase_add_test(tests, a_field_of_over_64_bits_is_refused);
     tcase_add_test(tests, no_output_replaces_an_input);
     tcase_add_test(e2e_case(suite, "tutorial"), the_tutorial_works);
