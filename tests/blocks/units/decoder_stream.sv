@@ -28,7 +28,7 @@ module decoder_stream
   logic [63:0] written_q;
   logic [8:0] kept_q, sent_q;
   logic [6:0] dice_q;  // makes gaps between the beats
-  logic [10:0] at;
+  logic [11:0] at;
   stream_t stream_q;
   fill_t fill;
   logic stream_ready, beat_valid, beat_ready, piece_valid, bad_data;
@@ -38,7 +38,7 @@ module decoder_stream
 
   assign ready_o = state_q == Keep;
   assign beat_valid = state_q == Decode && sent_q < kept_q && dice_q[0];
-  assign at = coordinate_o + 11'(stream_q.destination);
+  assign at = 12'(coordinate_o) + 12'(stream_q.destination);
   assign payload_o = written_q[at/LineBytes] ? lines_q[at/LineBytes][8*(at%LineBytes)+:8] : '0;
   assign end_o = 16'(coordinate_o) == stream_q.length;
   assign valid_o = state_q == Give && (end_o || payload_o != '0);
