@@ -78,6 +78,7 @@ copy_to "$data" rtl harness/sim/model harness/sim/probes harness/engine/*/probes
     harness/block/model scripts/templates \
     waves/*.gtkw waves/*.tcl \
     scripts/activity/*.py scripts/yosys.py scripts/requirements-activity.txt scripts/requirements-yosys.txt
+copy_to "$data/firmware" harness/firmware golden/registers.h golden/kernels/host_softmax.[ch]
 scripts/list_rtl.sh f "$version" >"$data/rtl/weft.f"
 scripts/list_rtl.sh core "$version" >"$data/rtl/weft.core"
 install -D -m 644 -t "$data/workloads" tests/workloads/*.yaml

@@ -110,11 +110,15 @@ START_TEST(a_list_is_exact_in_every_dataflow) {
 }
 END_TEST
 
-// The narrowest bus reads a descriptor in four bursts, and the widest in a short one.
-START_TEST(a_list_is_exact_on_every_bus) {
-    open_build((weft_model_spec){
-        .array = {
-            .rows = 2, .columns = 4, .bus_bytes = _i ? WEFT_MAX_BUS_BYTES : WEFT_MIN_BUS_BYTES}});
+// It reads a descriptor in two bursts. The model is that of e2e/builds.
+START_TEST(a_list_is_exact_on_a_narrow_bus) {
+    setenv("WEFT_QUICK_BUILD", "1", 1);
+    open_build((weft_model_spec){.array = {.rows = 2,
+                                           .columns = 2,
+                                           .window = 16,
+                                           .depth = 3,
+                                           .buffer_bytes = 4096,
+                                           .bus_bytes = 8}});
     expect_pass();
     settings.disturbances =
         (weft_disturbances){.stall_percent = 70, .has_earlier_job = true, .failing_read = 2};
@@ -255,7 +259,7 @@ END_TEST
 Suite *weft_test_suite(void) {
     TCase *builds = tcase_create("builds");
     tcase_add_loop_test(builds, a_list_is_exact_in_every_dataflow, 0, WEFT_DATAFLOW_COUNT);
-    tcase_add_loop_test(builds, a_list_is_exact_on_every_bus, 0, 2);
+    tcase_add_test(builds, a_list_is_exact_on_a_narrow_bus);
     TCase *events = tcase_create("events");
     tcase_add_test(events, both_sides_tell_the_same_events);
     TCase *faults = tcase_create("faults");

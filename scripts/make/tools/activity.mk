@@ -21,7 +21,7 @@ test-activity: activity ## Test `weft activity` on small designs
 test-activity-weft: activity ## Test `weft run --activity`, with a planted loss of operand isolation
 	$(ACTIVITY_TESTS) discover -s tests/activity/weft $(ARGS)
 
-PICORV32_VENV := $(BUILD)/venv/activity-picorv32
+PICORV32_VENV := $(BUILD)/venv/picorv32
 test-activity-picorv32: activity $(PICORV32_VENV)/ready ## Count PicoRV32 under Icarus and Verilator, against another count; measure memory
 	@scripts/install_packages.sh iverilog gcc-riscv64-unknown-elf
 	WEFT_YOSYS=$(abspath $(ACTIVITY_VENV)) PYTHONPATH=scripts $(PICORV32_VENV)/bin/python -B \
