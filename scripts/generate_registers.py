@@ -86,7 +86,11 @@ def rtl_package(table: Table) -> list[str]:
     lines.append(f"localparam int CounterCount = {len(table['counters']['registers'])};")
     for index, (name, _) in enumerate(table["counters"]["registers"]):
         lines.append(f"localparam int Counter{camel(name)} = {index};")
-    lines += ["", "// As a list holds it, with the first field at bit 0.", "typedef struct packed {"]
+    lines += [
+        "",
+        "// As a list holds it, with the first field at bit 0.",
+        "typedef struct packed {",
+    ]
     for field in reversed(fields(table)):
         plain = f"logic [{field.bits - 1}:0]" if field.bits > 1 else "logic"
         lines.append(f"  {field.codes or plain} {field.name};")
