@@ -13,7 +13,7 @@ LAYERS = (
     {"report"},
     {"weft"},  # weft.h and weft.c, the library's entry
     {"run"},
-    {"activity", "diverge", "energy"},
+    {"activity", "compiler", "diverge", "energy"},
     {"sim"},
     {"driver"},
     {"engine"},
@@ -33,6 +33,7 @@ PUBLIC = (
     "golden/kernels/attention.h",  # these three have the layers' types
     "golden/kernels/conv.h",
     "golden/kernels/softmax.h",
+    "golden/kernels/elementwise.h",  # a conv may add, and look up
     "golden/kernels/host_softmax.h",  # a program holds its constants
     "golden/registers.h",
     "golden/status.h",

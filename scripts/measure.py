@@ -17,8 +17,7 @@ def command_line() -> list[str]:
     return [sys.argv[1], "run", *sys.argv[2:]]
 
 
-def run(command: list[str], workload: Path | list[Layer]) -> dict[str, Layer]:
-    """The report's layers by name."""
+def report_of(command: list[str], workload: Path | list[Layer]) -> Layer:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         if isinstance(workload, list):
@@ -30,7 +29,13 @@ def run(command: list[str], workload: Path | list[Layer]) -> dict[str, Layer]:
         )
         if done.returncode != 0:
             sys.exit(f"{done.stdout.decode()}\nweft ended with status {done.returncode}")
-        return {layer["name"]: layer for layer in json.loads(report.read_text())["layers"]}
+        whole: Layer = json.loads(report.read_text())
+        return whole
+
+
+def run(command: list[str], workload: Path | list[Layer]) -> dict[str, Layer]:
+    """The report's layers by name."""
+    return {layer["name"]: layer for layer in report_of(command, workload)["layers"]}
 
 
 def counters(layer: Layer) -> Layer:

@@ -6,10 +6,19 @@
 #include "harness/cli/help.h"
 #include "harness/weft.h"
 
-static const weft_command *const commands[] = {
-    &weft_run_command,      &weft_sweep_command, &weft_report_command, &weft_regress_command,
-    &weft_merge_command,    &weft_diff_command,  &weft_build_command,  &weft_inspect_command,
-    &weft_activity_command, &weft_block_command, &weft_new_command,    NULL};
+static const weft_command *const commands[] = {&weft_run_command,
+                                               &weft_compile_command,
+                                               &weft_sweep_command,
+                                               &weft_report_command,
+                                               &weft_regress_command,
+                                               &weft_merge_command,
+                                               &weft_diff_command,
+                                               &weft_build_command,
+                                               &weft_inspect_command,
+                                               &weft_activity_command,
+                                               &weft_block_command,
+                                               &weft_new_command,
+                                               NULL};
 
 static const weft_command *find_command(const char *name, weft_error *error) {
     const char *names[sizeof commands / sizeof(weft_command *)] = {0};

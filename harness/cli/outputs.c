@@ -56,6 +56,11 @@ static bool claim_for_jobs(weft_claims *claims, const char *path, weft_flag flag
     return ok;
 }
 
+static bool wants_search(const weft_arguments *arguments) {
+    return !arguments->given[WEFT_FLAG_NO_SEARCH] && arguments->run.with_rtl &&
+           arguments->run.with_golden;
+}
+
 static bool claim_task(weft_claims *claims, const weft_arguments *arguments, bool is_alone,
                        weft_task *task, weft_error *error) {
     const char *folder = arguments->given[WEFT_FLAG_OUT];
@@ -73,8 +78,7 @@ static bool claim_task(weft_claims *claims, const weft_arguments *arguments, boo
         task->wave_path =
             is_alone ? strdup(wave) : weft_text("%.*s-%s%s", stem, wave, name, wave + stem);
     }
-    const bool searches = !arguments->given[WEFT_FLAG_NO_SEARCH] && arguments->run.with_rtl &&
-                          arguments->run.with_golden;
+    const bool searches = wants_search(arguments);
     if (searches)
         task->divergence_path =
             weft_text("%s/%s.divergence.vcd", folder ? folder : weft_cache_directory(), name);
@@ -93,7 +97,7 @@ static bool check_wave_ending(const char *const *given, weft_error *error) {
                      given[WEFT_FLAG_WAVE]);
 }
 
-bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, weft_error *error) {
+static bool check_wave_flags(const weft_arguments *arguments, weft_error *error) {
     const char *const *given = arguments->given;
     if (given[WEFT_FLAG_WAVE] && !arguments->run.with_rtl)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
@@ -103,6 +107,13 @@ bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, we
     if (!given[WEFT_FLAG_WAVE] && (given[WEFT_FLAG_WAVE_WINDOW] || given[WEFT_FLAG_WAVE_SCOPE]))
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "--wave-%s needs --wave FILE",
                          given[WEFT_FLAG_WAVE_WINDOW] ? "window" : "scope");
+    return true;
+}
+
+bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, weft_error *error) {
+    const char *const *given = arguments->given;
+    if (!check_wave_flags(arguments, error))
+        return false;
     if (given[WEFT_FLAG_EXPORT] && !arguments->run.with_golden)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
                          "--export needs the golden model's result, which --model rtl leaves out");
@@ -120,6 +131,76 @@ bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, we
          (!jobs || weft_claim_folder(&claims, jobs, "export", error)) &&
          (!results || weft_make_directories(results, error)) &&
          (!jobs || weft_make_directories(jobs, error)) && weft_claims_probe(&claims, error);
+    weft_claims_free(&claims);
+    return ok;
+}
+
+static bool claim_network(weft_claims *claims, const weft_arguments *arguments,
+                          const weft_network *network, weft_error *error) {
+    bool ok = true;
+    for (size_t file = 0; ok && file < network->file_count; file++)
+        ok = weft_claim_input(claims, network->files[file]);
+    // Either the file's name or the input's may have an equals sign.
+    for (const char *const *input = arguments->every[WEFT_FLAG_INPUT]; ok && *input; input++)
+        for (const char *path = *input; ok && path;) {
+            ok = weft_claim_input(claims, path);
+            path = strchr(path, '=') ? strchr(path, '=') + 1 : NULL;
+        }
+    return (ok || weft_fail_no_memory(error)) && claim_command(claims, arguments, NULL, error);
+}
+
+static bool claim_network_outputs(weft_claims *claims, const weft_network *network,
+                                  const char *folder, weft_network_paths *paths,
+                                  weft_error *error) {
+    paths->outputs = calloc(network->output_count + 1, sizeof(char *));
+    if (!paths->outputs)
+        return weft_fail_no_memory(error);
+    bool ok = true;
+    for (size_t port = 0; ok && port < network->output_count; port++) {
+        char *name = weft_safe_file_name(network->outputs[port].name);
+        paths->outputs[port] = port == 0 ? weft_text("%s/output.npy", folder)
+                               : name    ? weft_text("%s/output-%s.npy", folder, name)
+                                         : NULL;
+        free(name);
+        ok = weft_claim_output(claims, paths->outputs[port], writer_of(WEFT_FLAG_OUT, NULL), true,
+                               error);
+    }
+    return ok && weft_claim_folder(claims, folder, "out", error) &&
+           weft_make_directories(folder, error);
+}
+
+bool weft_prepare_network_files(const weft_arguments *arguments, const weft_network *network,
+                                weft_network_paths *paths, weft_error *error) {
+    const char *folder = arguments->given[WEFT_FLAG_OUT], *wave = arguments->given[WEFT_FLAG_WAVE];
+    if (wants_search(arguments))
+        paths->divergence =
+            weft_text("%s/network.divergence.vcd", folder ? folder : weft_cache_directory());
+    weft_claims claims = {0};
+    const bool ok =
+        check_wave_flags(arguments, error) && claim_network(&claims, arguments, network, error) &&
+        (!wave || weft_claim_output(&claims, wave, writer_of(WEFT_FLAG_WAVE, NULL), true, error)) &&
+        (!wants_search(arguments) ||
+         weft_claim_output(&claims, paths->divergence, (weft_writer){0}, false, error)) &&
+        (!folder || claim_network_outputs(&claims, network, folder, paths, error)) &&
+        weft_claims_probe(&claims, error);
+    weft_claims_free(&claims);
+    return ok;
+}
+
+void weft_network_paths_free(weft_network_paths *paths) {
+    for (char **path = paths->outputs; path && *path; path++)
+        free(*path);
+    free(paths->outputs);
+    free(paths->divergence);
+}
+
+bool weft_prepare_program_file(const weft_arguments *arguments, const weft_network *network,
+                               weft_error *error) {
+    weft_claims claims = {0};
+    const bool ok = claim_network(&claims, arguments, network, error) &&
+                    weft_claim_output(&claims, arguments->given[WEFT_FLAG_OUT],
+                                      writer_of(WEFT_FLAG_OUT, NULL), true, error) &&
+                    weft_claims_probe(&claims, error);
     weft_claims_free(&claims);
     return ok;
 }

@@ -36,6 +36,8 @@ char *weft_rerun_command(const weft_arguments *arguments, const char *path, cons
         if (arguments->given[repeated[index]])
             ok = print_flag(stream, weft_flag_describe(repeated[index]),
                             arguments->given[repeated[index]]);
+    for (const char *const *input = arguments->every[WEFT_FLAG_INPUT]; ok && *input; input++)
+        ok = print_flag(stream, weft_flag_describe(WEFT_FLAG_INPUT), *input);
 
     if (fclose(stream) == 0 && ok)
         return command;

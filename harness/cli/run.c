@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/cli/commands.h"
+#include "harness/cli/network.h"
 #include "harness/cli/outputs.h"
 #include "harness/cli/rerun.h"
 #include "harness/report/activity.h"
@@ -93,7 +94,7 @@ static bool run_and_report(const weft_arguments *arguments, weft_batch *batch, w
         weft_table_finish(&report.table, &arguments->run);
         fputs(activities, stdout);
         fflush(stdout);
-        ok = !json_path || weft_json_write_report(json_path, report.layers, passed, error);
+        ok = !json_path || weft_json_write_report(json_path, report.layers, NULL, passed, error);
     }
     json_decref(report.layers);
     weft_table_free(&report.table);
@@ -115,6 +116,14 @@ static bool can_count_activity(const weft_arguments *arguments, weft_error *erro
 }
 
 static bool run(const weft_arguments *arguments, weft_error *error) {
+    for (const char *const *path = arguments->operands; *path; path++)
+        if (weft_is_network(*path))
+            return can_count_activity(arguments, error) &&
+                   weft_run_network_file(arguments, *path, error);
+    if (arguments->given[WEFT_FLAG_INPUT])
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "--input is for a network, such as the network.yaml of weft-import; a "
+                         "workload names each layer's tensors");
     const bool only_list = arguments->given[WEFT_FLAG_LIST] != NULL;
     weft_batch batch;
     bool ok = weft_batch_open(&batch, arguments->operands, arguments->every[WEFT_FLAG_LAYER],
@@ -132,13 +141,14 @@ static bool run(const weft_arguments *arguments, weft_error *error) {
 const weft_command weft_run_command = {
     .name = "run",
     .operands = "FILE...",
-    .summary = "Run every layer on the RTL and on the golden model, and compare",
+    .summary = "Run layers, or a network, on the RTL and on the golden model, and compare",
     .flags = WEFT_BIT(WEFT_FLAG_MODEL) | WEFT_BIT(WEFT_FLAG_CHECK) | WEFT_BIT(WEFT_FLAG_NO_SEARCH) |
              WEFT_BIT(WEFT_FLAG_RTL) | WEFT_BIT(WEFT_FLAG_LAYER) | WEFT_BIT(WEFT_FLAG_LIST) |
              WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) | WEFT_BIT(WEFT_FLAG_OUT) |
              WEFT_BIT(WEFT_FLAG_WAVE) | WEFT_BIT(WEFT_FLAG_WAVE_WINDOW) |
              WEFT_BIT(WEFT_FLAG_WAVE_SCOPE) | WEFT_BIT(WEFT_FLAG_EXPORT) |
-             WEFT_BIT(WEFT_FLAG_ENERGY_TABLE) | WEFT_BIT(WEFT_FLAG_ACTIVITY),
+             WEFT_BIT(WEFT_FLAG_ENERGY_TABLE) | WEFT_BIT(WEFT_FLAG_ACTIVITY) |
+             WEFT_BIT(WEFT_FLAG_INPUT),
     .options = WEFT_ALL_OPTIONS,
     .run = run,
 };

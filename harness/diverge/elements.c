@@ -40,6 +40,9 @@ static weft_element conv_element(weft_problem problem, weft_target target,
     const bool is_matmul = layout->shape.ranks < 4;
     const char *key = is_matmul ? (is_input ? "a" : "b") : (is_input ? "input" : "weight");
     weft_element element = operand_element(key, is_input ? &conv->input : &conv->weight, 4, index);
+    if (is_input && !is_matmul &&
+        layout->is_row_major) // a network's images have their channels last
+        return element;
     const int64_t *at = element.name.coordinate.at;
     element.name.coordinate = !is_matmul  ? (weft_coordinate){4, {at[0], at[3], at[1], at[2]}}
                               : !is_input ? (weft_coordinate){2, {at[3], at[0]}}

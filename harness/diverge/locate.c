@@ -90,21 +90,20 @@ static bool write_wave(const weft_search *search, const weft_divergence *diverge
     // It only ends the run.
     const weft_event_sink sink = {
         .emit = ignore_event, .first_cycle = INT64_MAX, .last_cycle = cycle + CYCLES_AFTER};
-    const weft_run_settings settings = {.memory = search->settings.memory,
-                                        .seed = search->settings.seed,
-                                        .disturbances = search->settings.disturbances,
-                                        .wave_path = path,
-                                        .has_wave_window = true,
-                                        .wave_first = run->traced_start + first,
-                                        .wave_last = run->traced_start + sink.last_cycle,
-                                        .wave_problem = search->comparison == WEFT_COMPARE_CYCLES &&
-                                                                run->traced_start == 0
-                                                            ? search->problem
-                                                            : (weft_problem){0},
-                                        .events = &sink};
+    weft_run_settings settings = {.memory = search->settings.memory,
+                                  .seed = search->settings.seed,
+                                  .disturbances = search->settings.disturbances,
+                                  .wave_path = path,
+                                  .has_wave_window = true,
+                                  .wave_first = run->traced_start + first,
+                                  .wave_last = run->traced_start + sink.last_cycle,
+                                  .events = &sink};
+    if (search->comparison == WEFT_COMPARE_CYCLES && run->traced_start == 0) {
+        settings.wave_problem = search->problem;
+        settings.wave_list = search->list;
+    }
     weft_run_result result;
-    if (!make_folder_of(path, error) || !weft_job_load(search->job, search->problem, error) ||
-        !weft_simulate(search->model, search->job, &settings, &result, error))
+    if (!make_folder_of(path, error) || !weft_simulate_search(search, &settings, &result, error))
         return false;
     WEFT_APPEND(finding->wave, "%s", path);
     finding->wave_first = first;
@@ -131,6 +130,17 @@ static void name_port(const char *message, weft_finding *finding) {
     else if (strstr(message, "m_axi_aw") || strstr(message, "m_axi_w") ||
              strstr(message, "the write burst"))
         WEFT_APPEND(finding->unit, "%s", weft_event_describe(WEFT_EVENT_WRITE_BURST)->unit);
+}
+
+// The job of a program in which the divergence lies.
+static weft_detail job_of(const weft_search *search, const weft_divergence *divergence) {
+    int64_t position = 0, cycle = weft_diverging_event(divergence)->cycle;
+    for (; position + 1 < search->list.length; position++) {
+        cycle -= (int64_t)search->shares[position].value[WEFT_COUNTER_CYCLES];
+        if (cycle < 0)
+            break;
+    }
+    return (weft_detail){search->program != NULL, position};
 }
 
 static weft_model *open_probed(const char *rtl_directory, const weft_search *search,
@@ -160,6 +170,7 @@ bool weft_check_events(const char *rtl_directory, weft_search search, weft_misma
                              "differs in cycle %lld",
                              labels->name, labels->unit, (long long)divergence.cycle);
         mismatch->cycle = WEFT_DETAIL(divergence.cycle);
+        mismatch->job = job_of(&search, &divergence);
     } else if (mismatch->only_in_events) {
         weft_mismatch_record(mismatch, WEFT_MISMATCH_ASSERTION, "with probes attached, %s",
                              divergence.longest.message);
@@ -181,7 +192,11 @@ void weft_locate_mismatch(const weft_locate_settings *settings, weft_search sear
     }
 
     if (divergence.found) {
-        weft_describe_divergence(&search, layout, &divergence, finding);
+        weft_search own = search;
+        mismatch->job = job_of(&search, &divergence);
+        if (search.program)
+            own.problem = search.list.jobs[mismatch->job.value].problem;
+        weft_describe_divergence(&own, layout + mismatch->job.value, &divergence, finding);
         add_details(mismatch);
     } else if (divergence.longest.end == WEFT_RUN_ASSERTION) {
         name_port(mismatch->message, finding);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     weft_mismatch_kind kind;
     weft_detail cycle, pe; // of the first divergence, where one was found
+    weft_detail job;       // likewise, in a program's list
     weft_detail rtl, golden;
     weft_detail last_cycle;     // of a run that was cut short
     weft_coordinate coordinate; // has no ranks where it doesn't apply

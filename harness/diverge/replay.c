@@ -20,9 +20,20 @@ bool weft_replay_golden(weft_replay *replay, weft_listener *listener, void *cont
     weft_counters unused;
     listen(replay, listener, context);
     const weft_status status =
-        weft_predict(search->problem, &search->job->descriptor, search->job->array,
-                     search->settings.memory, &replay->sink, &unused);
+        search->program
+            ? weft_predict_list(search->list, search->job->array, search->settings.memory,
+                                &replay->sink, &unused, NULL, NULL)
+            : weft_predict(search->problem, &search->job->descriptor, search->job->array,
+                           search->settings.memory, &replay->sink, &unused);
     return (status == WEFT_OK && !replay->out_of_memory) || weft_fail_no_memory(replay->error);
+}
+
+bool weft_simulate_search(const weft_search *search, const weft_run_settings *settings,
+                          weft_run_result *result, weft_error *error) {
+    if (search->program)
+        return weft_simulate_program(search->model, search->program, settings, result, error);
+    return weft_job_load(search->job, search->problem, error) &&
+           weft_simulate(search->model, search->job, settings, result, error);
 }
 
 bool weft_replay_rtl(weft_replay *replay, weft_listener *listener, void *context) {
@@ -32,8 +43,7 @@ bool weft_replay_rtl(weft_replay *replay, weft_listener *listener, void *context
                                         .disturbances = search->settings.disturbances,
                                         .events = &replay->sink};
     listen(replay, listener, context);
-    if (!weft_job_load(search->job, search->problem, replay->error) ||
-        !weft_simulate(search->model, search->job, &settings, &replay->rtl, replay->error))
+    if (!weft_simulate_search(search, &settings, &replay->rtl, replay->error))
         return false;
     if (replay->rtl.cycle >= replay->divergence->longest.cycle)
         replay->divergence->longest = replay->rtl;

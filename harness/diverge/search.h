@@ -18,7 +18,15 @@ typedef struct {
     weft_model *model;          // a probed one
     weft_run_settings settings; // only the memory, the seed and the disturbances count
     weft_comparison comparison;
+    // For a program, in place of `problem`; then `job` is its first. It needs no `outputs`.
+    const weft_program_run *program;
+    weft_job_list list;
+    const weft_counters *shares; // the golden model's, of each job
 } weft_search;
+
+// Runs the search's job or program on its model, with other settings.
+bool weft_simulate_search(const weft_search *search, const weft_run_settings *settings,
+                          weft_run_result *result, weft_error *error);
 
 // A side that has no event in the cycle may have the same one later.
 typedef struct {

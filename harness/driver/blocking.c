@@ -185,9 +185,17 @@ static void try_cut_sums(search *state) {
     }
 }
 
+static bool meets(int64_t wish, int64_t count) {
+    return wish == 0 || (count <= wish && 3 * count > 2 * wish);
+}
+
 static void try_sums(search *state, bool are_cut) {
     weft_descriptor *d = &state->trial;
     const weft_host_engine *engine = state->planning->engine;
+    const weft_block_wish wish = state->planning->wish;
+    if (!meets(wish.pixels, weft_block_pixels(d)) || !meets(wish.filters, weft_block_filters(d))) {
+        return;
+    }
     d->block_filter_height = d->filter_height;
     d->block_filter_width = d->filter_width;
     d->block_channels = d->channels;

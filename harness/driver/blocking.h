@@ -4,6 +4,7 @@
 #ifndef WEFT_DRIVER_BLOCKING_H
 #define WEFT_DRIVER_BLOCKING_H
 
+#include "harness/driver/job.h"
 #include "harness/engine/engine.h"
 
 // An operand in one format.
@@ -27,6 +28,7 @@ typedef struct {
     weft_sparsity input, weight;
     const bool *is_format_free;    // for each target
     weft_storage_list storages[2]; // a conv's candidates for the input and the weights
+    weft_block_wish wish;
 } weft_planning;
 
 void weft_choose_conv_blocks(weft_descriptor *descriptor, const weft_planning *planning);

@@ -60,8 +60,7 @@ static int64_t draw_first_address(const int64_t *bytes, int64_t beat, uint64_t s
     return (weft_one_in(&random, 8) ? beats : weft_draw(&random, 0, beats)) * beat;
 }
 
-static bool place_regions(weft_problem problem, const weft_job_request *request, weft_job *job,
-                          weft_error *error) {
+void weft_job_move(weft_job *job, weft_region_kind kind, uint32_t address) {
     weft_descriptor *d = &job->descriptor;
     uint32_t *const fields[WEFT_REGION_COUNT] = {
         &d->input_address,
@@ -76,6 +75,12 @@ static bool place_regions(weft_problem problem, const weft_job_request *request,
         &d->score_address,
         &d->output_address,
         d->output_format == WEFT_FORMAT_DENSE ? &d->output_address : &d->image_address};
+    job->regions[kind].address = *fields[kind] = address;
+}
+
+static bool place_regions(weft_problem problem, const weft_job_request *request, weft_job *job,
+                          weft_error *error) {
+    const weft_descriptor *d = &job->descriptor;
     int64_t bytes[WEFT_REGION_COUNT] = {0};
     if (!size_regions(problem, d, job->array.bus_bytes, bytes)) {
         return weft_fail_no_memory(error);
@@ -85,8 +90,8 @@ static bool place_regions(weft_problem problem, const weft_job_request *request,
                           ? draw_first_address(bytes, job->array.bus_bytes, request->blocking_seed)
                           : FIRST_ADDRESS;
     for (int kind = 0; kind < WEFT_REGION_COUNT; kind++) {
-        job->regions[kind] = (weft_region){(uint32_t)address, (uint32_t)bytes[kind], NULL};
-        *fields[kind] = (uint32_t)address;
+        job->regions[kind].bytes = (uint32_t)bytes[kind];
+        weft_job_move(job, kind, (uint32_t)address);
         address += spaced(bytes[kind]);
     }
     return address <= UINT32_MAX ||
@@ -146,8 +151,12 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
         .input = weft_sparsity_of(density_of(input_of(problem)->tensor)),
         .weight = weft_sparsity_of(density_of(weight_of(problem)->tensor)),
         .is_format_free = request->is_format_free,
+        .wish = request->wish,
     };
     weft_planners[op]->choose_blocks(d, problem, &planning);
+    if ((request->wish.pixels || request->wish.filters) && d->block_width == 0) {
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT, "no block of the wished size fits");
+    }
 
     if (request->has_random_blocking && weft_accept_blocking(d, problem, job->array)) {
         weft_randomise_blocking(d, problem, job->array, request->blocking_seed);

@@ -33,6 +33,12 @@ typedef struct {
     weft_region regions[WEFT_REGION_COUNT];
 } weft_job;
 
+// A conv's block then has at most so many pixels and filters, and more than two
+// thirds of that. 0 leaves it to the planner. A wish that no block meets is bad input.
+typedef struct {
+    int64_t pixels, filters;
+} weft_block_wish;
+
 typedef struct {
     weft_array array;
     weft_memory_timing memory;
@@ -43,6 +49,7 @@ typedef struct {
     bool is_format_free[WEFT_TARGET_COUNT];
     weft_format output_format; // an int32 result is dense whatever this says
     weft_split split;
+    weft_block_wish wish;
     bool has_random_blocking; // in place of the planner's; the tensors' addresses are drawn too
     uint64_t blocking_seed;
 } weft_job_request;
@@ -52,6 +59,8 @@ const char *weft_region_name(weft_region_kind kind);
 // Places the tensors and picks the block sizes. A layer past the registers' limits is bad input.
 bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_job *job,
                    weft_error *error);
+// Gives a region of a planned job another address, in the descriptor too.
+void weft_job_move(weft_job *job, weft_region_kind kind, uint32_t address);
 // Makes the memory images, and fills the output region with a pattern.
 bool weft_job_load(weft_job *job, weft_problem problem, weft_error *error);
 // Decodes the output region into output[N][P][Q][M], or attention's output[H][P][F].

@@ -31,7 +31,7 @@ weft_walk weft_stream_walk(const weft_tensor_source *source, const weft_rank_ord
 
 typedef struct {
     const weft_tensor_source *source;
-    weft_port *port;
+    weft_network_port *port;
     weft_network_node *node;
     weft_walk walk;
     bool has_reals;
@@ -77,7 +77,7 @@ static bool convert(void *context, int64_t first, size_t count, const double *va
 }
 
 // `source` has the port's shape.
-static bool fill(weft_network_node *node, weft_port *port, const weft_tensor_source *source,
+static bool fill(weft_network_node *node, weft_network_port *port, const weft_tensor_source *source,
                  weft_error *error) {
     const bool is_float = port->type == WEFT_PORT_FLOAT32;
     conversion state = {source, port, node, weft_stream_walk(source, &port->order),
@@ -99,7 +99,7 @@ static bool fill(weft_network_node *node, weft_port *port, const weft_tensor_sou
 }
 
 static bool describe(const weft_node_reader *reader, const weft_tensor_source *source,
-                     weft_port *port) {
+                     weft_network_port *port) {
     static const char *const roundings[] = {"away", "even", NULL};
     weft_network_node *node = reader->node;
     const weft_field *field = &source->spec->field;
@@ -125,7 +125,7 @@ static bool describe(const weft_node_reader *reader, const weft_tensor_source *s
            weft_field_fail(field, reader->error, "reals need a `scale`, the size of one int8 step");
 }
 
-static bool parse_tensor(const weft_node_reader *reader, weft_port *port) {
+static bool parse_tensor(const weft_node_reader *reader, weft_network_port *port) {
     weft_network_node *node = reader->node;
     weft_tensor_spec spec;
     weft_tensor_source source = {0};
@@ -141,18 +141,19 @@ static bool parse_tensor(const weft_node_reader *reader, weft_port *port) {
 }
 
 bool weft_parse_constant(weft_node_reader *reader) {
-    return parse_tensor(reader, &(weft_port){0});
+    return parse_tensor(reader, &(weft_network_port){0});
 }
 
 bool weft_parse_input(weft_node_reader *reader) {
     const size_t index = (size_t)(reader->node - reader->network->nodes);
-    weft_port *port = &reader->network->inputs[index];
-    *port = (weft_port){reader->node->name, .node = index};
+    weft_network_port *port = &reader->network->inputs[index];
+    *port = (weft_network_port){reader->node->name, .node = index};
     return parse_tensor(reader, port);
 }
 
 // A batch rank of 1 may be left off.
-static bool fit_shape(weft_tensor_source *source, const weft_port *port, weft_error *error) {
+static bool fit_shape(weft_tensor_source *source, const weft_network_port *port,
+                      weft_error *error) {
     const weft_shape given = source->shape;
     if (given.ranks + 1 == port->shape.ranks) {
         source->shape = (weft_shape){given.ranks + 1, {1}};
@@ -172,8 +173,8 @@ static bool fit_shape(weft_tensor_source *source, const weft_port *port, weft_er
                          : "");
 }
 
-static bool load_file(weft_network *network, weft_port *port, const char *path, const char *key,
-                      weft_error *error) {
+static bool load_file(weft_network *network, weft_network_port *port, const char *path,
+                      const char *key, weft_error *error) {
     weft_archives archives = {0};
     const weft_tensor_spec spec = {
         .kind = WEFT_SOURCE_FILE, .archives = &archives, .file = path, .key = key};
@@ -240,7 +241,7 @@ bool weft_network_set_inputs(weft_network *network, const char *const *arguments
         return weft_fail_no_memory(error);
     bool ok = is_archive || assign(network, arguments, paths, error);
     for (size_t i = 0; ok && i < count; i++) {
-        weft_port *port = &network->inputs[i];
+        weft_network_port *port = &network->inputs[i];
         ok = is_archive ? load_file(network, port, *arguments, port->name, error)
                         : load_file(network, port, paths[i], NULL, error);
     }

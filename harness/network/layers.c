@@ -137,18 +137,17 @@ bool weft_parse_layer_node(weft_node_reader *reader) {
     return ok;
 }
 
-// The operand keeps its shape.
-static bool refill(weft_operand *operand, const weft_network_node *input) {
+bool weft_refill_operand(weft_operand *operand, const int8_t *values) {
     weft_builder *builder = weft_builder_new(weft_tensor_ranks(operand->tensor),
                                              weft_tensor_shape(operand->tensor), NULL);
     if (!builder)
         return false;
-    const int64_t size = weft_shape_size(&input->shape);
+    const int64_t size = weft_tensor_size(operand->tensor);
     for (int64_t first = 0; first < size; first += WEFT_SOURCE_BATCH) {
         int32_t centred[WEFT_SOURCE_BATCH];
         const int64_t count = weft_least(size - first, WEFT_SOURCE_BATCH);
         for (int64_t i = 0; i < count; i++)
-            centred[i] = input->values[first + i] - input->zero_point;
+            centred[i] = values[first + i] - operand->zero_point;
         if (weft_builder_append(builder, first, centred, (size_t)count) != WEFT_OK) {
             weft_builder_free(builder);
             return false;
@@ -168,7 +167,7 @@ bool weft_evaluate_layer(const weft_network *network, weft_network_node *node) {
     weft_operand *operands[] = {is_attention ? &layer->attention.query : &layer->conv.input,
                                 &layer->attention.key, &layer->attention.value};
     for (size_t role = 0; role < (is_attention ? 3U : 1U); role++) {
-        if (!refill(operands[role], weft_node_input(network, node, role)))
+        if (!weft_refill_operand(operands[role], weft_node_input(network, node, role)->values))
             return false;
         if (layer->is_format_free[role])
             layer->formats[role] =

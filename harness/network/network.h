@@ -83,14 +83,14 @@ typedef struct {
     int64_t clipped;     // of an input's reals
     double *expect;      // an output's, for the file's own inputs; NULL for none
     double tolerance;    // in steps; infinite if the distance is only to be reported
-} weft_port;
+} weft_network_port;
 
 typedef struct {
     char *path;
     weft_options options; // the defaults, under the file's, under the flags
     size_t node_count, input_count, output_count, file_count;
     weft_network_node *nodes; // the inputs first, and each node after those that it reads
-    weft_port *inputs, *outputs;
+    weft_network_port *inputs, *outputs;
     char **files; // the path of each tensor file that it names
     weft_document document;
 } weft_network;
@@ -109,14 +109,16 @@ bool weft_network_set_inputs(weft_network *network, const char *const *arguments
                              weft_error *error);
 // Fills every node's `values`.
 bool weft_network_evaluate(weft_network *network, weft_error *error);
+// The operand keeps its shape and zero point. False without memory.
+bool weft_refill_operand(weft_operand *operand, const int8_t *values);
 
 // Below, `values` lie as those of the output's node do, and may be the hardware's.
 
 // As an .npy file of the model's own shape and type.
-bool weft_network_save(const weft_network *network, const weft_port *output, const int8_t *values,
-                       const char *path, weft_error *error);
+bool weft_network_save(const weft_network *network, const weft_network_port *output,
+                       const int8_t *values, const char *path, weft_error *error);
 // The greatest distance from `expect`, which the output must have, in steps.
-double weft_network_distance(const weft_network *network, const weft_port *output,
+double weft_network_distance(const weft_network *network, const weft_network_port *output,
                              const int8_t *values);
 
 #endif

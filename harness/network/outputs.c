@@ -21,7 +21,8 @@ static bool keep_expected(void *context, int64_t first, size_t count, const doub
     return true;
 }
 
-static bool load_expect(const weft_tensor_source *source, weft_port *port, weft_error *error) {
+static bool load_expect(const weft_tensor_source *source, weft_network_port *port,
+                        weft_error *error) {
     static const weft_rank_order unchanged = {{0, 1, 2, 3, 4, 5, 6, 7}};
     if (!weft_shape_equal(&source->shape, &port->shape))
         return weft_field_fail(&source->spec->field, error, "has shape %s, but the output has %s",
@@ -43,7 +44,7 @@ static bool parse_tolerance(const weft_field *field, double *tolerance, weft_err
            (*tolerance >= 0 || weft_field_fail(field, error, "may not be negative"));
 }
 
-bool weft_parse_output(weft_node_reader *reader, weft_port *port) {
+bool weft_parse_output(weft_node_reader *reader, weft_network_port *port) {
     const weft_network_node *node = &reader->network->nodes[port->node];
     if (!weft_parse_port_type(reader, &port->type) ||
         !weft_node_order(reader, node->shape.ranks, &port->order))
@@ -62,13 +63,14 @@ bool weft_parse_output(weft_node_reader *reader, weft_port *port) {
 }
 
 typedef struct {
-    const weft_port *port;
+    const weft_network_port *port;
     const weft_network_node *node;
     const int8_t *values;
     weft_walk walk;
 } result;
 
-static result result_of(const weft_network *network, const weft_port *port, const int8_t *values) {
+static result result_of(const weft_network *network, const weft_network_port *port,
+                        const int8_t *values) {
     const weft_network_node *node = &network->nodes[port->node];
     return (result){port, node, values, weft_transposed_walk(&node->shape, &port->order)};
 }
@@ -89,14 +91,14 @@ static int32_t bits_at(const void *context, int64_t index) {
     return output->port->type == WEFT_PORT_FLOAT32 ? bits : (int32_t)value;
 }
 
-bool weft_network_save(const weft_network *network, const weft_port *output, const int8_t *values,
-                       const char *path, weft_error *error) {
+bool weft_network_save(const weft_network *network, const weft_network_port *output,
+                       const int8_t *values, const char *path, weft_error *error) {
     static const char *const types[] = {"|i1", "|u1", "<f4"};
     const result state = result_of(network, output, values);
     return weft_npy_write(path, &output->shape, types[output->type], bits_at, &state, error);
 }
 
-double weft_network_distance(const weft_network *network, const weft_port *output,
+double weft_network_distance(const weft_network *network, const weft_network_port *output,
                              const int8_t *values) {
     const result state = result_of(network, output, values);
     const int64_t size = weft_shape_size(&output->shape);

@@ -10,7 +10,7 @@ extern const char *const weft_port_type_names[];
 bool weft_parse_port_type(const weft_node_reader *reader, weft_port_type *type);
 
 // How far the port's integers lie above its node's.
-static inline int32_t weft_port_offset(const weft_port *port) {
+static inline int32_t weft_port_offset(const weft_network_port *port) {
     return port->type == WEFT_PORT_UINT8 ? -INT8_MIN : 0;
 }
 

@@ -226,7 +226,7 @@ static bool add_nodes(graph *g, const weft_field *fields) {
 }
 
 // A bare name stands for {from: name}.
-static bool add_output(graph *g, const weft_field *field, weft_port *port) {
+static bool add_output(graph *g, const weft_field *field, weft_network_port *port) {
     static const char *const keys[] = {"from",  "name",   "type",      "order",
                                        "shape", "expect", "tolerance", NULL};
     weft_node_reader *reader = &g->reader;
@@ -244,7 +244,7 @@ static bool add_output(graph *g, const weft_field *field, weft_port *port) {
     const weft_field *name = weft_node_key(reader, "name");
     if (name->node && !parse_name(name, &port->name, reader->error))
         return false;
-    for (const weft_port *other = reader->network->outputs; other < port; other++)
+    for (const weft_network_port *other = reader->network->outputs; other < port; other++)
         if (strcmp(other->name, port->name) == 0)
             return weft_field_fail(field, reader->error, "two are named '%.200s'", port->name);
     for (int key = 0; keys[key]; key++)

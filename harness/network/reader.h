@@ -44,7 +44,7 @@ weft_node_evaluator weft_evaluate_layer, weft_evaluate_add, weft_evaluate_poolin
     weft_evaluate_table, weft_evaluate_concat, weft_evaluate_pad, weft_evaluate_reshape,
     weft_evaluate_transpose, weft_evaluate_softmax;
 // `port` has its node.
-bool weft_parse_output(weft_node_reader *reader, weft_port *port);
+bool weft_parse_output(weft_node_reader *reader, weft_network_port *port);
 
 static inline const weft_network_node *
 weft_node_input(const weft_network *network, const weft_network_node *node, size_t index) {

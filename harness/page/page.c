@@ -6,6 +6,7 @@
 #include "harness/report/json.h"
 
 static void write_layers(FILE *stream, const weft_page *page) {
+    weft_page_schedule(stream, page);
     weft_page_roofline(stream, page);
     weft_page_limits(stream, page);
     weft_page_stalls(stream, page);
@@ -17,6 +18,9 @@ static void write_layers(FILE *stream, const weft_page *page) {
 // Each is about half a megabyte.
 static bool write_activities(FILE *stream, const weft_page *page) {
     enum { MAX_LAYERS = 16, ROWS = 100 };
+    const json_t *whole = json_object_get(json_object_get(page->file.root, "network"), "activity");
+    if (whole && !weft_page_activity(stream, whole, ROWS))
+        return false;
     size_t count = 0;
     for (const weft_page_row *row = page->rows; row < page->rows + page->row_count; row++) {
         const json_t *activity = json_object_get(row->layer, "activity");

@@ -33,6 +33,7 @@ bool weft_page_notes(FILE *stream, const weft_page *page);
 bool weft_page_curves(FILE *stream, const weft_page *page);
 bool weft_page_pareto(FILE *stream, const weft_page *page);
 void weft_page_crosses(FILE *stream, const weft_page *page);
+void weft_page_schedule(FILE *stream, const weft_page *page);
 void weft_page_roofline(FILE *stream, const weft_page *page);
 void weft_page_limits(FILE *stream, const weft_page *page);
 void weft_page_stalls(FILE *stream, const weft_page *page);

@@ -106,6 +106,7 @@ json_t *weft_json_mismatch(const weft_mismatch *mismatch, const char *rerun) {
     json_t *object = json_pack("{ss so}", "kind", weft_mismatch_kind_name(mismatch->kind),
                                "message", weft_json_text(mismatch->message));
     object = with_detail(object, "cycle", mismatch->cycle);
+    object = with_detail(object, "job", mismatch->job);
     object = with_detail(object, "pe", mismatch->pe);
     if (mismatch->counter[0])
         object = with(object, "counter", json_string(mismatch->counter));
@@ -242,8 +243,10 @@ json_t *weft_json_layer(const char *name, const char *op, const weft_outline *ou
                           seconds_json(&verdict->golden)));
 }
 
-bool weft_json_write_report(const char *path, json_t *layers, bool passed, weft_error *error) {
-    json_t *report = json_pack("{si sb sO}", "schema", SCHEMA, "passed", passed, "layers", layers);
+bool weft_json_write_report(const char *path, json_t *layers, json_t *network, bool passed,
+                            weft_error *error) {
+    json_t *report = json_pack("{si sb sO* sO}", "schema", SCHEMA, "passed", passed, "network",
+                               network, "layers", layers);
     // At 15 digits, a decimal that a user typed comes back as it was.
     char *dump = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     json_decref(report);

@@ -17,7 +17,8 @@ json_t *weft_json_run(const weft_task_result *result);
 json_t *weft_json_layer(const char *name, const char *op, const weft_outline *outline,
                         const weft_task_result *result, const char *rerun);
 
-// Writes the report that holds `layers`, whole or not at all.
-bool weft_json_write_report(const char *path, json_t *layers, bool passed, weft_error *error);
+// Writes the report that holds `layers`, and `network` unless it is NULL, whole or not at all.
+bool weft_json_write_report(const char *path, json_t *layers, json_t *network, bool passed,
+                            weft_error *error);
 
 #endif

@@ -4,13 +4,18 @@
 #include <string.h>
 
 #include "harness/base/words.h"
+#include "harness/network/network.h"
 #include "harness/run/names.h"
 
 static bool read_file(weft_batch_file *file, const char *path, weft_error *error) {
     file->path = path;
     file->workload = weft_workload_read(path, error);
     if (!file->workload)
-        return false;
+        return weft_is_network(path) &&
+               weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "%s is a network, which only `weft run` and `weft compile` take; "
+                         "weft-import wrote its layers to workload.yaml",
+                         path);
     const size_t layers = weft_workload_count(file->workload);
     file->outlines = calloc(layers + 1, sizeof(weft_outline));
     file->tasks = calloc(layers + 1, sizeof(weft_task *));

@@ -74,9 +74,9 @@ void weft_compare_clocks(const weft_clocks *clocks, weft_mismatch *mismatch) {
     find_unmatched(clocks->array, rtl, golden,
                    "is in the RTL, and the golden model has no rule for it", mismatch);
     find_unmatched(clocks->array, golden, rtl, "is not in the RTL", mismatch);
-    for (int pe = 0; pe < weft_array_pes(clocks->array); pe++)
+    for (int pe = 0; !clocks->skips_pes && pe < weft_array_pes(clocks->array); pe++)
         compare_clock(clocks, pe, 0, mismatch);
-    for (int gate = 0; gate < golden->gate_count; gate++)
+    for (int gate = 0; !clocks->skips_gates && gate < golden->gate_count; gate++)
         compare_clock(clocks, -1, gate, mismatch);
 
     const weft_stray_edge *stray = &clocks->rtl->stray_edge;

@@ -56,7 +56,7 @@ static int32_t *new_values(const weft_result *layout) {
     return calloc((size_t)weft_shape_size(&layout->shape), sizeof(int32_t));
 }
 
-static bool golden_succeeded(weft_status status, weft_error *error) {
+bool weft_golden_succeeded(weft_status status, weft_error *error) {
     if (status == WEFT_NO_MEMORY)
         return weft_fail_no_memory(error);
     return status == WEFT_OK ||
@@ -68,8 +68,8 @@ bool weft_golden_values(weft_problem problem, const weft_result *layout, int32_t
     *values = new_values(layout);
     if (!*values)
         return weft_fail_no_memory(error);
-    return golden_succeeded(weft_operators[weft_op_of(problem)]->compute(problem, *values, summary),
-                            error);
+    return weft_golden_succeeded(
+        weft_operators[weft_op_of(problem)]->compute(problem, *values, summary), error);
 }
 
 // Each dataflow computes the values in its own order.
@@ -78,18 +78,22 @@ static bool dataflow_values(const cosim *run, int32_t **values, weft_conv_summar
     *values = new_values(run->layout);
     if (!*values)
         return weft_fail_no_memory(run->error);
-    return golden_succeeded(
+    return weft_golden_succeeded(
         weft_compute(run->problem, request->array, request->split, *values, summary), run->error);
+}
+
+static void note_summary(const cosim *run, const weft_conv_summary *summary) {
+    run->verdict->useful_macs = WEFT_DETAIL(summary->useful_macs);
+    run->verdict->wrapped = summary->wrapped;
+    if (summary->wrapped > 0)
+        run->verdict->first_wrapped = weft_result_coordinate(run->layout, summary->first_wrapped);
 }
 
 static bool run_kernel(cosim *run, int32_t **values) {
     weft_conv_summary summary = {0};
     if (!dataflow_values(run, values, &summary))
         return false;
-    run->verdict->useful_macs = WEFT_DETAIL(summary.useful_macs);
-    run->verdict->wrapped = summary.wrapped;
-    if (summary.wrapped > 0)
-        run->verdict->first_wrapped = weft_result_coordinate(run->layout, summary.first_wrapped);
+    note_summary(run, &summary);
     return true;
 }
 
@@ -104,9 +108,9 @@ static bool look_for_wraps(cosim *run) {
 }
 
 static bool predict(const cosim *run, const weft_job *job, weft_counters *counters) {
-    return golden_succeeded(weft_predict(run->problem, &job->descriptor, job->array,
-                                         run->settings->request.memory, NULL, counters),
-                            run->error);
+    return weft_golden_succeeded(weft_predict(run->problem, &job->descriptor, job->array,
+                                              run->settings->request.memory, NULL, counters),
+                                 run->error);
 }
 
 static weft_comparison comparison_of(const weft_cosim_settings *settings) {
@@ -119,10 +123,10 @@ static bool predict_own_job(cosim *run) {
     weft_counters *counters = &run->verdict->golden.counters;
     if (!run->settings->model || comparison_of(run->settings) != WEFT_COMPARE_CYCLES)
         return predict(run, &run->job, counters);
-    return golden_succeeded(weft_predict_signed(run->problem, &run->job.descriptor, run->job.array,
-                                                run->settings->request.memory, counters,
-                                                run->signatures),
-                            run->error);
+    return weft_golden_succeeded(weft_predict_signed(run->problem, &run->job.descriptor,
+                                                     run->job.array, run->settings->request.memory,
+                                                     counters, run->signatures),
+                                 run->error);
 }
 
 static bool export_job(cosim *run) {
@@ -198,19 +202,33 @@ static bool run_golden(cosim *run, weft_detail *dense_mode_cycles) {
     return ok;
 }
 
+weft_run_settings weft_simulation_of(const weft_cosim_settings *settings, const weft_side *golden) {
+    weft_run_settings simulation = settings->simulation;
+    simulation.memory = settings->request.memory;
+    if (settings->with_golden && comparison_of(settings) == WEFT_COMPARE_CYCLES)
+        simulation.max_cycles =
+            SPARE_CYCLES + MAX_SLOWDOWN * (int64_t)golden->counters.value[WEFT_COUNTER_CYCLES];
+    return simulation;
+}
+
+bool weft_record_stop(const weft_run_result *result, weft_mismatch *mismatch) {
+    if (result->end == WEFT_RUN_DONE && result->outcome == WEFT_OUTCOME_OK)
+        return false;
+    const weft_mismatch_kind kind =
+        result->end == WEFT_RUN_TIMEOUT ? WEFT_MISMATCH_TIMEOUT : WEFT_MISMATCH_ASSERTION;
+    if (weft_mismatch_record(mismatch, kind, "%s", result->message))
+        mismatch->cycle = mismatch->last_cycle = WEFT_DETAIL(result->cycle);
+    return true;
+}
+
 static bool run_rtl(cosim *run) {
     weft_side *rtl = &run->verdict->rtl;
-    weft_run_settings simulation = run->settings->simulation;
-    simulation.memory = run->settings->request.memory;
+    weft_run_settings simulation = weft_simulation_of(run->settings, &run->verdict->golden);
     if (run->settings->with_golden)
         simulation.wave_problem = run->problem;
     if (!weft_plan_disturbance(run->settings->disturbance, run->problem, &run->job, &simulation,
                                run->error))
         return false;
-    if (run->settings->with_golden && comparison_of(run->settings) == WEFT_COMPARE_CYCLES)
-        simulation.max_cycles =
-            SPARE_CYCLES +
-            MAX_SLOWDOWN * (int64_t)run->verdict->golden.counters.value[WEFT_COUNTER_CYCLES];
     run->simulation = simulation;
     weft_activity *activity = run->settings->activity;
     simulation.vcd_stream = activity ? weft_activity_stream(activity) : NULL;
@@ -223,14 +241,8 @@ static bool run_rtl(cosim *run) {
     rtl->ran = true;
     rtl->seconds = weft_seconds() - start;
 
-    if (result.end != WEFT_RUN_DONE || result.outcome != WEFT_OUTCOME_OK) {
-        const weft_mismatch_kind kind =
-            result.end == WEFT_RUN_TIMEOUT ? WEFT_MISMATCH_TIMEOUT : WEFT_MISMATCH_ASSERTION;
-        if (weft_mismatch_record(&run->verdict->mismatch, kind, "%s", result.message))
-            run->verdict->mismatch.cycle = run->verdict->mismatch.last_cycle =
-                WEFT_DETAIL(result.cycle);
+    if (weft_record_stop(&result, &run->verdict->mismatch))
         return true;
-    }
     rtl->finished = true;
     rtl->counters = result.counters;
     run->rtl = result;
@@ -280,20 +292,25 @@ static void judge_accuracy(const cosim *run) {
         verdict->mismatch.coordinate = at;
 }
 
-static void compare_timing(const cosim *run) {
-    weft_verdict *verdict = run->verdict;
+void weft_compare_timing(const weft_cosim_settings *settings, const weft_run_result *rtl,
+                         const weft_counters *golden, const weft_signatures *signatures,
+                         weft_mismatch *mismatch) {
     // The timing rules don't cover back-pressure.
-    const bool is_stalled = run->settings->simulation.disturbances.stall_percent > 0;
+    const bool is_stalled = settings->simulation.disturbances.stall_percent > 0;
     if (is_stalled)
-        weft_compare_macs(&verdict->rtl.counters, &verdict->golden.counters, &verdict->mismatch);
-    if (run->settings->values_only)
+        weft_compare_macs(&rtl->counters, golden, mismatch);
+    if (settings->values_only)
         return;
     if (!is_stalled)
-        weft_compare_counters(&verdict->rtl.counters, &verdict->golden.counters,
-                              &verdict->mismatch);
-    const weft_clocks clocks = {run->settings->request.array, &run->rtl, &verdict->golden.counters,
-                                is_stalled ? NULL : run->signatures};
-    weft_compare_clocks(&clocks, &verdict->mismatch);
+        weft_compare_counters(&rtl->counters, golden, mismatch);
+    const bool moves_gaps = is_stalled && settings->is_list;
+    const weft_clocks clocks = {settings->request.array,
+                                rtl,
+                                golden,
+                                is_stalled ? NULL : signatures,
+                                moves_gaps && mode_of(&settings->request) == WEFT_MODE_DENSE,
+                                moves_gaps};
+    weft_compare_clocks(&clocks, mismatch);
 }
 
 static void judge(const cosim *run, weft_detail dense_mode_cycles) {
@@ -301,13 +318,15 @@ static void judge(const cosim *run, weft_detail dense_mode_cycles) {
     const weft_job_request *request = &run->settings->request;
     if (verdict->rtl.finished && verdict->golden.finished) {
         weft_compare_values(run->layout, run->values->rtl, run->values->golden, &verdict->mismatch);
-        compare_timing(run);
+        weft_compare_timing(run->settings, &run->rtl, &verdict->golden.counters, run->signatures,
+                            &verdict->mismatch);
     }
 
     weft_identity_facts facts = {.mode = mode_of(request),
                                  .array = request->array,
                                  .dense_macs = verdict->unmasked_macs,
-                                 .useful_macs = verdict->useful_macs};
+                                 .useful_macs = verdict->useful_macs,
+                                 .is_listed = run->settings->is_list};
     if (!verdict->useful_macs.applies && verdict->rtl.finished)
         verdict->useful_macs =
             WEFT_DETAIL(weft_pe_cycles(&verdict->rtl.counters, WEFT_PE_STATE_USEFUL));
@@ -322,21 +341,57 @@ static void judge(const cosim *run, weft_detail dense_mode_cycles) {
                               &verdict->mismatch);
 }
 
-static bool compare_events(cosim *run) {
-    const weft_cosim_settings *settings = run->settings;
-    const weft_search search = {.problem = run->problem,
-                                .job = &run->job,
-                                .settings = run->simulation,
-                                .comparison = comparison_of(settings)};
-    weft_mismatch *mismatch = &run->verdict->mismatch;
+bool weft_compare_events(const weft_cosim_settings *settings, weft_search search,
+                         const weft_result *layout, weft_verdict *verdict, weft_error *error) {
+    weft_mismatch *mismatch = &verdict->mismatch;
+    search.comparison = comparison_of(settings);
     if (!settings->model || !settings->with_golden)
         return true;
     if (settings->checks_events && mismatch->kind == WEFT_MISMATCH_NONE &&
         !weft_check_events(settings->locate.rtl_directory, search, mismatch,
-                           &run->verdict->unwatched_events, run->error))
+                           &verdict->unwatched_events, error))
         return false;
     if (settings->locate.wanted && mismatch->kind != WEFT_MISMATCH_NONE)
-        weft_locate_mismatch(&settings->locate, search, run->layout, mismatch);
+        weft_locate_mismatch(&settings->locate, search, layout, mismatch);
+    return true;
+}
+
+static bool note_plan(const cosim *run) {
+    weft_verdict *verdict = run->verdict;
+    const weft_descriptor *d = &run->job.descriptor;
+    for (int region = 0; region < WEFT_REGION_COUNT; region++)
+        verdict->stored_bytes[region] = run->job.regions[region].bytes;
+    if (d->output_format == WEFT_FORMAT_DENSE) // its region may have gaps
+        verdict->stored_bytes[WEFT_REGION_OUTPUT] = weft_result_count(d) * weft_result_bytes(d);
+    verdict->input_format = d->input_format;
+    verdict->weight_format = d->weight_format;
+    verdict->value_format = d->value_format;
+    verdict->output_format = d->output_format;
+    verdict->needed_bytes[WEFT_REGION_BIAS] = run->job.regions[WEFT_REGION_BIAS].bytes;
+    return weft_checks_of(run->problem)->needed_bytes(run->problem, d, verdict->needed_bytes) ||
+           weft_fail_no_memory(run->error);
+}
+
+bool weft_judge_listed_job(weft_problem problem, const weft_result *layout,
+                           const weft_cosim_settings *settings, const weft_job *job,
+                           const weft_conv_summary *summary, weft_verdict *verdict,
+                           weft_cosim_values *values, weft_error *error) {
+    const cosim run = {problem,
+                       layout,
+                       settings,
+                       *job,
+                       .rtl.counters = verdict->rtl.counters,
+                       .verdict = verdict,
+                       .values = values,
+                       .error = error};
+    note_summary(&run, summary);
+    if (!note_plan(&run) || !judge_image(&run) ||
+        (settings->with_golden && !predict_dense_mode(&run, true, &verdict->baseline_cycles)) ||
+        !weft_checks_of(problem)->measure(problem, job->array, judged_values(&run), verdict, error))
+        return false;
+    judge(&run, (weft_detail){0});
+    if (verdict->accuracy.applies)
+        judge_accuracy(&run);
     return true;
 }
 
@@ -353,19 +408,10 @@ bool weft_cosimulate(weft_problem problem, const weft_result *layout,
                  .verdict = verdict,
                  .values = values,
                  .error = error};
-    if (!weft_job_plan(problem, &settings->request, &run.job, error))
+    if (!weft_job_plan(problem, &settings->request, &run.job, error) || !note_plan(&run))
         return false;
-    for (int region = 0; region < WEFT_REGION_COUNT; region++)
-        verdict->stored_bytes[region] = run.job.regions[region].bytes;
-    verdict->input_format = run.job.descriptor.input_format;
-    verdict->weight_format = run.job.descriptor.weight_format;
-    verdict->value_format = run.job.descriptor.value_format;
-    verdict->output_format = run.job.descriptor.output_format;
-    const weft_job_checks *checks = weft_checks_of(problem);
-    verdict->needed_bytes[WEFT_REGION_BIAS] = run.job.regions[WEFT_REGION_BIAS].bytes;
-    if (!checks->needed_bytes(problem, &run.job.descriptor, verdict->needed_bytes))
-        return weft_fail_no_memory(error);
 
+    const weft_job_checks *checks = weft_checks_of(problem);
     weft_detail dense_mode_cycles = {0};
     bool ok = settings->with_golden ? run_golden(&run, &dense_mode_cycles) && export_job(&run)
                                     : look_for_wraps(&run);
@@ -375,7 +421,8 @@ bool weft_cosimulate(weft_problem problem, const weft_result *layout,
         !checks->measure(problem, settings->request.array, judged_values(&run), verdict, error))
         return false;
     judge(&run, dense_mode_cycles);
-    ok = compare_events(&run);
+    const weft_search search = {problem, &run.job, .settings = run.simulation};
+    ok = weft_compare_events(settings, search, layout, verdict, error);
     weft_job_free(&run.job);
     if (verdict->accuracy.applies)
         judge_accuracy(&run);

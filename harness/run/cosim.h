@@ -15,6 +15,7 @@ typedef struct {
     weft_job_request request;
     weft_model *model;            // NULL leaves the RTL out
     bool with_golden;             // at least one side must run
+    bool is_list;                 // the counters include the cycles before each job of a program
     bool values_only;             // let the counters of the two sides differ
     bool checks_events;           // compare every event too, on a probed model
     bool wants_baseline;          // also predict `baseline_cycles`
@@ -53,6 +54,9 @@ typedef struct {
     uint64_t unwatched_events; // a bit for each kind that `checks_events` could not compare
 } weft_verdict;
 
+// Adds a later job's counts; not its bytes, nor its mismatch.
+void weft_verdict_add(weft_verdict *total, const weft_verdict *part, bool is_first);
+
 // In the order that the layout gives; NULL for a side that gave no result.
 typedef struct {
     int32_t *rtl, *golden;
@@ -68,5 +72,26 @@ void weft_cosim_values_free(weft_cosim_values *values);
 // The golden kernel alone. The caller frees `*values`, also after a failure.
 bool weft_golden_values(weft_problem problem, const weft_result *layout, int32_t **values,
                         weft_conv_summary *summary, weft_error *error);
+
+// Below are its steps, which a program's run shares.
+
+bool weft_golden_succeeded(weft_status status, weft_error *error);
+// `golden` has its prediction, if it is to run at all.
+weft_run_settings weft_simulation_of(const weft_cosim_settings *settings, const weft_side *golden);
+// If the RTL did not end well, it records that and returns true.
+bool weft_record_stop(const weft_run_result *result, weft_mismatch *mismatch);
+// Without `signatures`, clock edges are only counted.
+void weft_compare_timing(const weft_cosim_settings *settings, const weft_run_result *rtl,
+                         const weft_counters *golden, const weft_signatures *signatures,
+                         weft_mismatch *mismatch);
+// Fills a verdict that has only its two sides, which are the job's shares of a list. If the RTL has
+// values, the job's output region has what it wrote.
+bool weft_judge_listed_job(weft_problem problem, const weft_result *layout,
+                           const weft_cosim_settings *settings, const weft_job *job,
+                           const weft_conv_summary *summary, weft_verdict *verdict,
+                           weft_cosim_values *values, weft_error *error);
+// Checks every event, or traces the verdict's mismatch, as far as the settings ask for that.
+bool weft_compare_events(const weft_cosim_settings *settings, weft_search search,
+                         const weft_result *layout, weft_verdict *verdict, weft_error *error);
 
 #endif

@@ -71,6 +71,22 @@ static void make_another_job(weft_descriptor *d, weft_problem problem, weft_arra
         d->weight_zero_point = (uint32_t)weft_draw(random, 0, UINT8_MAX);
 }
 
+static bool hits_a_burst(weft_disturbance kind) {
+    return kind == WEFT_DISTURBANCE_READ_ERROR || kind == WEFT_DISTURBANCE_WRITE_ERROR;
+}
+
+static void plan_moment(weft_disturbances *plan, weft_disturbance kind, burst_counts bursts,
+                        const weft_counters *counters, weft_random *random) {
+    plan->decode_error = weft_one_in(random, 2);
+    if (kind == WEFT_DISTURBANCE_READ_ERROR)
+        plan->failing_read = draw_point(random, bursts.reads);
+    else if (kind == WEFT_DISTURBANCE_WRITE_ERROR)
+        plan->failing_write = draw_point(random, bursts.writes);
+    else
+        *(kind == WEFT_DISTURBANCE_ABORT ? &plan->abort_cycle : &plan->reset_cycle) =
+            draw_point(random, (int64_t)counters->value[WEFT_COUNTER_CYCLES]);
+}
+
 bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const weft_job *job,
                            weft_run_settings *settings, weft_error *error) {
     weft_disturbances *plan = &settings->disturbances;
@@ -95,19 +111,36 @@ bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const we
 
     burst_counts bursts = {0};
     const weft_event_sink sink = {.emit = count_burst, .context = &bursts, .last_cycle = INT64_MAX};
-    const bool needs_bursts =
-        kind == WEFT_DISTURBANCE_READ_ERROR || kind == WEFT_DISTURBANCE_WRITE_ERROR;
     weft_counters counters;
     if (weft_predict(problem, &job->descriptor, job->array, settings->memory,
-                     needs_bursts ? &sink : NULL, &counters) != WEFT_OK)
+                     hits_a_burst(kind) ? &sink : NULL, &counters) != WEFT_OK)
         return weft_fail_no_memory(error); // the planner has checked the descriptor
-    plan->decode_error = weft_one_in(&random, 2);
-    if (kind == WEFT_DISTURBANCE_READ_ERROR)
-        plan->failing_read = draw_point(&random, bursts.reads);
-    else if (kind == WEFT_DISTURBANCE_WRITE_ERROR)
-        plan->failing_write = draw_point(&random, bursts.writes);
-    else
-        *(kind == WEFT_DISTURBANCE_ABORT ? &plan->abort_cycle : &plan->reset_cycle) =
-            draw_point(&random, (int64_t)counters.value[WEFT_COUNTER_CYCLES]);
+    plan_moment(plan, kind, bursts, &counters, &random);
+    return true;
+}
+
+bool weft_plan_list_disturbance(weft_disturbance kind, weft_job_list list, const weft_job *jobs,
+                                weft_run_settings *settings, weft_error *error) {
+    weft_disturbances *plan = &settings->disturbances;
+    weft_random random = weft_random_stream(settings->seed, "disturbance");
+    const int64_t position = weft_draw(&random, 0, list.length - 1);
+    plan->has_earlier_job = kind != WEFT_DISTURBANCE_NONE && kind != WEFT_DISTURBANCE_RESET;
+    if (kind == WEFT_DISTURBANCE_BAD_DESCRIPTOR) {
+        plan->earlier_job = jobs[position].descriptor;
+        plan->bad_position = position;
+        plan_bad_descriptors(plan, jobs->array, &random);
+        plan->breaks_every_rule = false;
+    } else if (kind == WEFT_DISTURBANCE_BAD_DATA && list.jobs[position].problem.conv) {
+        plan_damage(plan, list.jobs[position].problem, &jobs[position], &random);
+    } else if (hits_a_burst(kind) || kind == WEFT_DISTURBANCE_RESET ||
+               kind == WEFT_DISTURBANCE_ABORT) {
+        burst_counts bursts = {0};
+        const weft_event_sink sink = {count_burst, &bursts, .last_cycle = INT64_MAX};
+        weft_counters counters;
+        if (weft_predict_list(list, jobs->array, settings->memory,
+                              hits_a_burst(kind) ? &sink : NULL, &counters, NULL, NULL) != WEFT_OK)
+            return weft_fail_no_memory(error);
+        plan_moment(plan, kind, bursts, &counters, &random);
+    }
     return true;
 }

@@ -9,5 +9,8 @@
 // seed, as a share of the job, so that it stays in about the same place in a smaller one.
 bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const weft_job *job,
                            weft_run_settings *settings, weft_error *error);
+// The same for a program, whose list runs once before. `jobs` are those of the list.
+bool weft_plan_list_disturbance(weft_disturbance kind, weft_job_list list, const weft_job *jobs,
+                                weft_run_settings *settings, weft_error *error);
 
 #endif

@@ -40,7 +40,7 @@ void weft_check_identities(const char *side, const weft_counters *counters,
     if (facts->mode == WEFT_MODE_DENSE) {
         require_macs(check, "useful + wasted = dense_macs",
                      useful + weft_pe_cycles(counters, WEFT_PE_STATE_WASTED), facts);
-        for (int pe = 0; pe < pes; pe++)
+        for (int pe = 0; pe < pes && !facts->is_listed; pe++)
             if (require(check, "clock_edges = cycles", counters->clock_edges[pe], cycles))
                 mismatch->pe = WEFT_DETAIL(pe);
     } else if (facts->mode == WEFT_MODE_GATE) {

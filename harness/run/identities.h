@@ -12,7 +12,8 @@ typedef struct {
     int64_t dense_macs;            // less those that a mask rules out, or padding that is skipped
     weft_detail useful_macs;       // as the kernel counted them
     weft_detail dense_mode_cycles; // of the same layer and formats in `dense`
-    int64_t least_cycles;          // the roofline's `overlap`
+    bool is_listed;       // so the cycles include some before the job, in which no PE has a clock
+    int64_t least_cycles; // the roofline's `overlap`
 } weft_identity_facts;
 
 // `side` is such as "the RTL". A broken identity is recorded as an assertion.

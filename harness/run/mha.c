@@ -27,26 +27,6 @@ const char *weft_mha_job_name(int job) {
     return names[job];
 }
 
-static void add_detail(weft_detail *total, weft_detail part, bool is_first) {
-    *total = (weft_detail){part.applies && (is_first || total->applies), total->value + part.value};
-}
-
-static void add_side(weft_side *total, const weft_side *part) {
-    total->ran = part->ran;
-    total->finished = part->finished;
-    total->seconds += part->seconds;
-    for (int counter = 0; counter < WEFT_COUNTER_COUNT; counter++)
-        total->counters.value[counter] += part->counters.value[counter];
-    for (int pe = 0; pe < WEFT_MAX_PES; pe++)
-        total->counters.clock_edges[pe] += part->counters.clock_edges[pe];
-    for (int gate = 0; gate < part->counters.gate_count; gate++) {
-        const uint64_t before = total->counters.gates[gate].edges;
-        total->counters.gates[gate] = part->counters.gates[gate];
-        total->counters.gates[gate].edges += before;
-    }
-    total->counters.gate_count = part->counters.gate_count;
-}
-
 static int weights_of(int job) {
     return (int)weft_least(WEFT_MHA_WQ + job, WEFT_MHA_WZ);
 }
@@ -75,19 +55,9 @@ static void add_verdict(block *b, int job, const weft_verdict *part) {
     const weft_side *side = part->rtl.ran ? &part->rtl : &part->golden;
     b->summary->jobs[job].cycles =
         (weft_detail){side->finished, (int64_t)side->counters.value[WEFT_COUNTER_CYCLES]};
-    add_side(&total->rtl, &part->rtl);
-    add_side(&total->golden, &part->golden);
+    weft_verdict_add(total, part, job == 0);
     add_bytes(b, job, part);
-    total->output_format = part->output_format;
-    add_detail(&total->useful_macs, part->useful_macs, job == 0);
-    total->unmasked_macs += part->unmasked_macs;
-    add_detail(&total->baseline_cycles, part->baseline_cycles, job == 0);
-    if (total->wrapped == 0)
-        total->first_wrapped = part->first_wrapped;
-    total->wrapped += part->wrapped;
-    total->unwatched_events |= part->unwatched_events;
     if (part->accuracy.applies) {
-        total->accuracy = part->accuracy;
         b->summary->jobs[job].lost =
             (weft_detail){b->loaded->mha.scales[job] == 0, part->accuracy.lost};
     }

@@ -7,10 +7,32 @@
 #include "harness/activity/of_model.h"
 #include "harness/base/hash.h"
 
+weft_cosim_settings weft_cosim_settings_for(const weft_options *options,
+                                            const weft_run_flags *flags, weft_model *model,
+                                            const char *wave_path, const char *divergence_path) {
+    weft_cosim_settings settings = weft_cosim_settings_of(options);
+    settings.model = model;
+    settings.with_golden = flags->with_golden;
+    settings.values_only = flags->values_only;
+    settings.checks_events = flags->checks_events;
+    settings.has_spare_cores = flags->has_spare_cores;
+    settings.locate = (weft_locate_settings){.wanted = divergence_path != NULL,
+                                             .rtl_directory = flags->rtl_directory,
+                                             .wave_path = divergence_path};
+    weft_run_settings *simulation = &settings.simulation;
+    simulation->wave_path = wave_path;
+    simulation->has_wave_window = flags->has_wave_window;
+    simulation->wave_first = flags->wave_first;
+    simulation->wave_last = flags->wave_last;
+    simulation->wave_scope = flags->wave_scope;
+    return settings;
+}
+
 static weft_cosim_settings settings_for(const weft_task *task, const weft_run_flags *flags,
                                         const weft_loaded_layer *loaded, weft_model *model,
                                         weft_meter *meter) {
-    weft_cosim_settings settings = weft_cosim_settings_of(&loaded->options);
+    weft_cosim_settings settings = weft_cosim_settings_for(&loaded->options, flags, model,
+                                                           task->wave_path, task->divergence_path);
     settings.request.input_format = loaded->formats[WEFT_OPERAND_INPUT];
     settings.request.weight_format = loaded->formats[WEFT_OPERAND_WEIGHT];
     settings.request.value_format = loaded->formats[WEFT_OPERAND_VALUE];
@@ -18,23 +40,9 @@ static weft_cosim_settings settings_for(const weft_task *task, const weft_run_fl
     settings.request.is_format_free[WEFT_TARGET_WEIGHT] =
         loaded->is_format_free[WEFT_OPERAND_WEIGHT];
     settings.request.is_format_free[WEFT_TARGET_VALUE] = loaded->is_format_free[WEFT_OPERAND_VALUE];
-    settings.model = model;
-    settings.with_golden = flags->with_golden;
-    settings.values_only = flags->values_only;
-    settings.checks_events = flags->checks_events;
-    settings.has_spare_cores = flags->has_spare_cores;
     settings.export_path = task->export_path;
-    settings.locate = (weft_locate_settings){.wanted = task->divergence_path != NULL,
-                                             .rtl_directory = flags->rtl_directory,
-                                             .wave_path = task->divergence_path};
-    weft_run_settings *simulation = &settings.simulation;
-    simulation->wave_path = task->wave_path;
-    simulation->has_wave_window = flags->has_wave_window;
-    simulation->wave_first = flags->wave_first;
-    simulation->wave_last = flags->wave_last;
-    simulation->wave_scope = flags->wave_scope;
-    simulation->progress = meter ? weft_meter_update : NULL;
-    simulation->progress_context = meter;
+    settings.simulation.progress = meter ? weft_meter_update : NULL;
+    settings.simulation.progress_context = meter;
     return settings;
 }
 

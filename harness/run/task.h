@@ -20,6 +20,11 @@ typedef struct {
     weft_energy_table energy_table;
 } weft_run_flags;
 
+// What the options and the flags say of any run. The paths may be NULL.
+weft_cosim_settings weft_cosim_settings_for(const weft_options *options,
+                                            const weft_run_flags *flags, weft_model *model,
+                                            const char *wave_path, const char *divergence_path);
+
 // The value of --check.
 const char *weft_check_name(const weft_run_flags *flags);
 

@@ -95,7 +95,7 @@ bool weft_list_finish(weft_bench *bench, const weft_counters *total) {
     const weft_program_run *program = watch->program;
     if (program->job_ended)
         program->job_ended(program->context, watch->position, watch->memory.arena, total);
-    for (uint32_t index = 0; index < watch->memory.file->output_count; index++)
+    for (uint32_t index = 0; program->outputs && index < watch->memory.file->output_count; index++)
         if (!weft_bench_accept(bench, weft_program_get_output(&watch->loaded, index,
                                                               program->outputs[index],
                                                               watch->loaded.outputs[index].bytes)))

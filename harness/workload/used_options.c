@@ -42,17 +42,29 @@ static void settle_format(const weft_layer_spec *spec, weft_options *options) {
         options->format = WEFT_FORMAT_AUTO;
 }
 
-weft_options weft_workload_used_options(const weft_workload *workload, size_t index,
-                                        const weft_options *flags, bool with_rtl) {
-    const weft_layer_spec *spec = &workload->layers[index];
-    weft_options used = weft_layer_options(&spec->layer, flags);
+weft_options weft_options_in_effect(const weft_options *options, bool has_passes, bool with_rtl) {
+    weft_options used = *options;
     bool *given = used.given;
     used.mode = weft_mode_in_effect(used.dataflow, used.mode);
     used.banks = weft_options_hardware(&used).banks;
     given[WEFT_OPTION_BANKS] = true;
     for (weft_option option = 0; option < WEFT_OPTION_COUNT; option++)
         given[option] &= weft_dataflow_heeds(used.dataflow, option);
-    given[WEFT_OPTION_PASSES] = weft_layer_operators[spec->op].has_passes;
+    given[WEFT_OPTION_PASSES] = has_passes;
+    if (!with_rtl) {
+        used.back_pressure = 0;
+        used.disturbance = WEFT_DISTURBANCE_NONE;
+    }
+    return used;
+}
+
+weft_options weft_workload_used_options(const weft_workload *workload, size_t index,
+                                        const weft_options *flags, bool with_rtl) {
+    const weft_layer_spec *spec = &workload->layers[index];
+    const weft_options asked = weft_layer_options(&spec->layer, flags);
+    weft_options used =
+        weft_options_in_effect(&asked, weft_layer_operators[spec->op].has_passes, with_rtl);
+    bool *given = used.given;
     settle_format(spec, &used);
     if (!weft_layer_operators[spec->op].always_int8 && !spec->has_requant)
         used.output_format = WEFT_FORMAT_DENSE;
@@ -60,10 +72,6 @@ weft_options weft_workload_used_options(const weft_workload *workload, size_t in
                    &used.input_density);
     settle_density(spec, WEFT_ROLE_WEIGHT, WEFT_MAX_OPERANDS, &given[WEFT_OPTION_WEIGHT_DENSITY],
                    &used.weight_density);
-    if (!with_rtl) {
-        used.back_pressure = 0;
-        used.disturbance = WEFT_DISTURBANCE_NONE;
-    }
     given[WEFT_OPTION_SEED] = draws_from_seed(spec) || used.blocking == WEFT_BLOCKING_RANDOM ||
                               used.back_pressure > 0 || used.disturbance != WEFT_DISTURBANCE_NONE;
     return used;

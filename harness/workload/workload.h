@@ -85,6 +85,8 @@ weft_options weft_layer_options(const weft_layer *layer, const weft_options *fla
 // has the value that holds in its place.
 weft_options weft_workload_used_options(const weft_workload *workload, size_t index,
                                         const weft_options *flags, bool with_rtl);
+// The part of that which needs no layer.
+weft_options weft_options_in_effect(const weft_options *options, bool has_passes, bool with_rtl);
 
 // Refuses the options that the layer's op cannot run with.
 bool weft_workload_check_options(const weft_workload *workload, size_t index,

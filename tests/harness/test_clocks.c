@@ -21,8 +21,9 @@ static void agree(void) {
 
 static weft_mismatch compare(const weft_signatures *predicted) {
     weft_mismatch mismatch = {0};
-    weft_compare_clocks(&(weft_clocks){{.rows = 2, .columns = 3}, &rtl, &golden, predicted},
-                        &mismatch);
+    weft_compare_clocks(
+        &(weft_clocks){{.rows = 2, .columns = 3}, &rtl, &golden, .signatures = predicted},
+        &mismatch);
     return mismatch;
 }
 

@@ -87,7 +87,8 @@ static void expect_pass(void) {
     predict(NULL);
     weft_mismatch mismatch = {0};
     weft_compare_counters(&result.counters, &total, &mismatch);
-    weft_compare_clocks(&(weft_clocks){trial.array, &result, &total, &signatures}, &mismatch);
+    weft_compare_clocks(&(weft_clocks){trial.array, &result, &total, .signatures = &signatures},
+                        &mismatch);
     ck_assert_msg(mismatch.kind == WEFT_MISMATCH_NONE, "%s", mismatch.message);
     expect_shares();
 }

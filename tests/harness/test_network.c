@@ -171,7 +171,7 @@ START_TEST(another_input_replaces_the_files_own) {
         "tensor: {shape: [1, 2, 3], fill: 9}, order: [0, 2, 1]",
         "{name: y, op: matmul, a: x, b: [[1], [10]], requant: {scale: 1}, output_scale: 0.5}",
         "{from: y, type: float32, shape: [3], expect: [49.5, 48.0, 49.5]}"));
-    const weft_port *output = &network->outputs[0];
+    const weft_network_port *output = &network->outputs[0];
     ck_assert_double_eq(weft_network_distance(network, output, result_of(network)->values), 3);
 
     assert_ok(set_input(network, (weft_shape){2, {2, 3}}, 1, &error), error);

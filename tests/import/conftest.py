@@ -32,7 +32,7 @@ class Trial:
         """Returns the workload's layers, and keeps what the importer printed."""
         result = self.call(*arguments)
         assert (result.returncode, result.stderr) == (0, "")
-        self.printed = result.stdout
+        self.printed, self.has_compiled = result.stdout, False
         return yaml.safe_load(self.workload.read_text())["layers"]
 
     def refuses(self, *arguments):
@@ -78,7 +78,22 @@ class Trial:
         self.nodes = {name: self.folder / f"node{at}.npy" for at, name in enumerate(names)}
         self.distances = [float(steps) for kind, steps in lines if kind == "distance"]
         count = len(self.graph()["outputs"])
-        return [np.load(self.folder / f"output{at}.npy") for at in range(count)]
+        outputs = [np.load(self.folder / f"output{at}.npy") for at in range(count)]
+        if not self.has_compiled:  # which checks every tensor of the program against its node
+            self.has_compiled = True
+            compiled = self.runs_whole(inputs, "--model", "golden")[1]
+            np.testing.assert_array_equal(compiled[0], outputs[0], strict=True)
+        return outputs
+
+    def runs_whole(self, inputs, *flags):
+        """Returns the report's `network`, and the outputs of the compiled program."""
+        report, out = self.folder / "whole.json", self.folder / "whole"
+        command = [os.environ["WEFT"], "run", self.network, "--json", report, "--out", out, *flags]
+        command += [word for file in inputs for word in ("--input", file)]
+        result = subprocess.run(command, capture_output=True, text=True, cwd=self.folder)
+        assert result.returncode == 0, result.stderr or result.stdout
+        files = [out / "output.npy", *sorted(out.glob("output-*.npy"))]
+        return json.loads(report.read_text())["network"], [np.load(file) for file in files]
 
     def graph(self):
         return yaml.safe_load(self.network.read_text())

@@ -7,7 +7,7 @@
 #include "harness/base/text.h"
 #include "harness/network/network.h"
 
-static bool save(const weft_network *network, const weft_port *port, const char *folder,
+static bool save(const weft_network *network, const weft_network_port *port, const char *folder,
                  const char *kind, size_t index, weft_error *error) {
     char *path = weft_text("%s/%s%zu.npy", folder, kind, index);
     const bool ok =
@@ -21,13 +21,13 @@ static bool report(const weft_network *network, const char *folder, weft_error *
     bool ok = true;
     for (size_t i = 0; ok && i < network->node_count; i++) {
         const weft_network_node *node = &network->nodes[i];
-        const weft_port port = {
+        const weft_network_port port = {
             .node = i, .shape = node->shape, .order = {{0, 1, 2, 3, 4, 5, 6, 7}}};
         printf("node %s\n", node->name);
         ok = save(network, &port, folder, "node", i, error);
     }
     for (size_t i = 0; ok && i < network->output_count; i++) {
-        const weft_port *port = &network->outputs[i];
+        const weft_network_port *port = &network->outputs[i];
         if (port->expect)
             printf("distance %g\n",
                    weft_network_distance(network, port, network->nodes[port->node].values));

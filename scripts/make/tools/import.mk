@@ -41,7 +41,7 @@ $(NETWORK_EVALUATOR): $(call objects,tests/import/evaluate_network.c) $(HARNESS_
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 test-import: $(WEFT) $(NETWORK_EVALUATOR) import $(IMPORT_VENV)/with-tests ## Test weft-import [DATA=folder]
-	$(IMPORT_PYTEST) --ignore tests/import/hub tests/import $(ARGS)
+	$(IMPORT_PYTEST) --ignore tests/import/hub --ignore tests/import/whole tests/import $(ARGS)
 
 $(IMPORT_VENV)/with-hub-tests: $(IMPORT_VENV)/with-transformers
 test-import-hub: $(WEFT) $(NETWORK_EVALUATOR) import $(addprefix $(IMPORT_VENV)/with-,tests hub-tests) ## Download ResNet-18, distilgpt2 and BERT, import and co-simulate them
