@@ -17,12 +17,15 @@ static bool read_pins(const weft_arguments *arguments, weft_pins *pins, weft_err
     *pins = (weft_pins){.seed = options.seed, .options = arguments->run.options};
     pins->options.given[WEFT_OPTION_SEED] = false;
 
+    const char *kinds[WEFT_LAYER_OP_COUNT + 2] = {[WEFT_LAYER_OP_COUNT] = "network"};
+    memcpy(kinds, weft_layer_op_names, WEFT_LAYER_OP_COUNT * sizeof *kinds);
+    const char *given = arguments->given[WEFT_FLAG_OP];
     int op = 0;
-    pins->has_op = arguments->given[WEFT_FLAG_OP] != NULL;
-    if (pins->has_op &&
-        !weft_parse_choice(arguments->given[WEFT_FLAG_OP], weft_layer_op_names, &op, error))
+    if (given && !weft_parse_choice(given, kinds, &op, error))
         return weft_fail_at(error, "--op");
-    pins->op = (weft_layer_op)op;
+    pins->is_network = op == WEFT_LAYER_OP_COUNT;
+    pins->has_op = given && !pins->is_network;
+    pins->op = pins->has_op ? (weft_layer_op)op : 0;
     return weft_check_pins(pins, error);
 }
 

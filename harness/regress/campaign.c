@@ -31,7 +31,10 @@ json_t *weft_campaign_json(const weft_campaign *campaign, weft_error *error) {
         return NULL;
 
     const weft_pins *pins = &campaign->pins;
-    json_t *pinned = json_pack("{ss*}", "op", pins->has_op ? weft_layer_op_names[pins->op] : NULL);
+    json_t *pinned = json_pack("{ss*}", "op",
+                               pins->is_network ? "network"
+                               : pins->has_op   ? weft_layer_op_names[pins->op]
+                                                : NULL);
     int failed = 0;
     for (weft_option option = 0; option < WEFT_OPTION_COUNT; option++)
         if (pins->options.given[option])

@@ -1,10 +1,11 @@
-// A case of the regression: one layer and its options, as numbers that can be drawn and shrunk.
+// A case of the regression: a layer or a network, as numbers that can be drawn and shrunk.
 #ifndef WEFT_REGRESS_CASE_H
 #define WEFT_REGRESS_CASE_H
 
 #include <stdio.h>
 
 #include "harness/base/random.h"
+#include "harness/regress/graph.h"
 #include "harness/workload/operators/table.h"
 
 // A matmul is HEIGHT x CHANNELS x FILTERS. Attention has GROUPS key heads, each with SHARERS query
@@ -58,6 +59,8 @@ typedef struct {
 typedef struct {
     weft_layer_op op;
     weft_options options;
+    bool is_network; // then only `graph` and the options count
+    weft_graph graph;
     int64_t size[WEFT_SIZE_COUNT];
     // A listed value follows from its coordinates plus these, so cropping keeps the other values.
     int64_t origin[WEFT_SIZE_COUNT];
@@ -105,6 +108,11 @@ static inline const weft_layer_operator *weft_operator_of(const weft_case *c) {
     return &weft_layer_operators[c->op];
 }
 
+// Its op, or "network".
+static inline const char *weft_case_kind(const weft_case *c) {
+    return c->is_network ? "network" : weft_layer_op_names[c->op];
+}
+
 bool weft_case_uses(const weft_case *c, weft_size size);
 int64_t weft_case_rank(const weft_case *c, const weft_operand_form *form, int rank);
 int64_t weft_case_elements(const weft_case *c, const weft_operand_form *form);
@@ -121,7 +129,7 @@ void weft_draw_mask(weft_random *random, weft_case *c);
 void weft_write_conv_keys(FILE *file, const weft_case *c);
 void weft_write_attention_keys(FILE *file, const weft_case *c);
 
-// Writes a workload file of one layer, which needs no other file.
+// Writes a network, or a workload of one layer, which needs no other file.
 void weft_case_write(FILE *file, const weft_case *c);
 // Writes the tensor's key and mapping, on a line of their own.
 void weft_case_write_tensor(FILE *file, const weft_case *c, const weft_operand_form *form,

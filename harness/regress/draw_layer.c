@@ -195,6 +195,10 @@ weft_case weft_draw_case(const weft_pins *pins, int64_t number) {
     weft_draw_options(pins, number, &c);
     weft_random random =
         weft_random_stream(weft_hash_number(pins->seed, (uint64_t)number), "layer");
+    if (c.is_network) {
+        c.graph = weft_draw_graph(&random);
+        return c;
+    }
     const weft_operand_form *forms = weft_case_forms[c.op].operands;
     for (int operand = 0; operand < WEFT_CASE_OPERANDS && forms[operand].key; operand++)
         draw_operand(&random, pins, &c, operand);

@@ -7,6 +7,7 @@
 
 // Each array of each dataflow is a model to build, so the set widens as the numbers grow.
 enum { FIRST_ARRAY_CASES = 32, COMMON_ARRAY_CASES = 1000, DEFAULT_SIZE_CASES = 2000 };
+enum { NETWORK_ODDS = 8 };
 
 // Each number of banks is a model too.
 static bool is_first_array(const weft_case *c) {
@@ -19,7 +20,7 @@ static bool has_int8_result(const weft_case *c) {
 }
 
 static bool has_passes(const weft_case *c) {
-    return weft_operator_of(c)->has_passes;
+    return weft_operator_of(c)->has_passes || c->is_network;
 }
 
 typedef struct {
@@ -165,6 +166,11 @@ void weft_draw_options(const weft_pins *pins, int64_t number, weft_case *c) {
     const uint64_t seed = weft_hash_number(pins->seed, (uint64_t)number);
     weft_random random = weft_random_stream(seed, "op");
     *c = (weft_case){.op = draw_op(pins, &random), .options = weft_options_default()};
+    weft_random other = weft_random_stream(seed, "network");
+    if (pins->is_network ||
+        (!pins->has_op && number >= FIRST_ARRAY_CASES && weft_one_in(&other, NETWORK_ODDS)))
+        *c =
+            (weft_case){.options = c->options, .is_network = true, .requant = WEFT_CONSTANTS_USUAL};
     if (!has_int8_result(c))
         c->requant = WEFT_PICK(&random, WEFT_CONSTANTS_NONE, WEFT_CONSTANTS_NONE,
                                WEFT_CONSTANTS_ALIKE, WEFT_CONSTANTS_USUAL, WEFT_CONSTANTS_EXTREME);
@@ -187,7 +193,7 @@ void weft_draw_options(const weft_pins *pins, int64_t number, weft_case *c) {
         c->options.memory.bandwidth = c->options.memory.bandwidth *
                                       weft_options_hardware(&c->options).bus_bytes / WEFT_BUS_BYTES;
     c->options.seed = (uint64_t)weft_draw(&random, 1, 999999);
-    // The tensors carry them instead.
-    c->options.given[WEFT_OPTION_INPUT_DENSITY] = false;
-    c->options.given[WEFT_OPTION_WEIGHT_DENSITY] = false;
+    // A layer's tensors carry them instead.
+    c->options.given[WEFT_OPTION_INPUT_DENSITY] &= c->is_network;
+    c->options.given[WEFT_OPTION_WEIGHT_DENSITY] &= c->is_network;
 }

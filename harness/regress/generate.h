@@ -7,8 +7,8 @@
 // What all cases share.
 typedef struct {
     uint64_t seed;
-    weft_options options; // those that are given are not drawn
-    bool has_op;
+    weft_options options;    // those that are given are not drawn
+    bool has_op, is_network; // --op names a layer's op, or networks
     weft_layer_op op;
 } weft_pins;
 

@@ -41,7 +41,7 @@ static json_t *features_json(const weft_case *c, const weft_task_result *result)
     static const char *const masks[] = {
 #define NAME(name) name,
         WEFT_MASK_NAMES(NAME)};
-    json_t *features = json_pack("{ss ss}", "op", weft_layer_op_names[c->op], "array",
+    json_t *features = json_pack("{ss ss}", "op", weft_case_kind(c), "array",
                                  weft_options_get(&c->options, WEFT_OPTION_ARRAY).text);
     int failed = 0;
 #define ADD(name, value) failed |= json_object_set_new(features, name, json_string(value))
@@ -50,12 +50,14 @@ static json_t *features_json(const weft_case *c, const weft_task_result *result)
             weft_option_choices(option).count > 0)
             ADD(weft_option_describe(option)->name, weft_options_get(&c->options, option).text);
     ADD("back-pressure", c->options.back_pressure ? "some" : "none");
-    if (result->is_loaded) {
+    if (result->is_loaded && !c->is_network) {
         ADD("input format", weft_format_name(result->formats[WEFT_OPERAND_INPUT]));
         ADD("weight format", weft_format_name(result->formats[WEFT_OPERAND_WEIGHT]));
     }
-    ADD("operands", fullness(c));
-    ADD("sum", sum_length(c));
+    if (!c->is_network) {
+        ADD("operands", fullness(c));
+        ADD("sum", sum_length(c));
+    }
     if (weft_case_forms[c->op].mask.key)
         ADD("mask", c->window ? "window" : masks[c->mask]);
     if (!weft_operator_of(c)->always_int8)
@@ -84,8 +86,7 @@ bool weft_record_add_layer(json_t *record, const weft_case *c, const weft_case_o
     weft_outline outline = outcome->outline;
     for (int operand = 0; operand < outline.operand_count; operand++)
         outline.keys[operand] = outcome->keys[operand];
-    json_t *layer =
-        weft_json_layer(name, weft_layer_op_names[c->op], &outline, &outcome->result, "");
+    json_t *layer = weft_json_layer(name, weft_case_kind(c), &outline, &outcome->result, "");
     json_object_del(layer, "mismatch");
     json_object_del(layer, "seconds");
     return json_object_set_new(record, "layer", layer) == 0;

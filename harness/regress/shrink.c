@@ -43,7 +43,7 @@ static bool deliver(void *context, size_t index, const weft_reply *reply, weft_e
 }
 
 static void propose(shrinker *s, const weft_case *candidate) {
-    if (s->count < MAX_CANDIDATES && weft_case_is_valid(candidate))
+    if (s->count < MAX_CANDIDATES && (candidate->is_network || weft_case_is_valid(candidate)))
         s->candidates[s->count++] = *candidate;
 }
 
@@ -148,6 +148,20 @@ static void shrink_layer(shrinker *s) {
     try_value(s, &c->clamp_margin[1], 0);
 }
 
+static void shrink_graph(shrinker *s) {
+    const weft_graph *graph = &s->best->c.graph;
+    try_value(s, &graph->has_softmax, false);
+    for (int index = WEFT_GRAPH_NODES; index-- > 0;)
+        try_value(s, &graph->nodes[index].kind, 0);
+    for (int rank = 0; rank < 4; rank++)
+        approach(s, &graph->image[rank], 1, NULL);
+    try_value(s, &graph->has_zero_points, false);
+    try_value(s, &graph->sparsity, 0);
+    for (const weft_graph_node *node = graph->nodes; node < graph->nodes + WEFT_GRAPH_NODES; node++)
+        for (int index = 0; node->kind > 0 && index < WEFT_NODE_CHOICES; index++)
+            try_value(s, &node->choices[index], 0);
+}
+
 static void simplify_tensor(shrinker *s, const weft_case_tensor *tensor) {
     try_value(s, &tensor->is_unlisted, false);
     try_value(s, &tensor->own_format, 0);
@@ -171,13 +185,13 @@ bool weft_shrink(weft_tester *tester, const weft_pins *pins, weft_failure *failu
     const weft_case *c = &failure->c;
     const weft_case_form *form = &weft_case_forms[c->op];
     int operands = 0;
-    while (operands < WEFT_CASE_OPERANDS && form->operands[operands].key)
+    while (!c->is_network && operands < WEFT_CASE_OPERANDS && form->operands[operands].key)
         operands++;
 
     do {
         s.pass_gained = false;
         shrink_options(&s);
-        shrink_layer(&s);
+        (c->is_network ? shrink_graph : shrink_layer)(&s);
         for (int operand = 0; operand < operands; operand++)
             simplify_tensor(&s, &c->operands[operand]);
         if (c->mask == WEFT_MASK_TENSOR)

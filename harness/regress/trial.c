@@ -11,6 +11,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/interrupt.h"
 #include "harness/regress/generate.h"
+#include "harness/run/network.h"
 
 // The watchdog ends a hung job; this ends a simulator that spins within one cycle.
 enum { MAX_CPU_SECONDS = 300 };
@@ -62,12 +63,26 @@ static bool write_to_memory(const weft_case *c, char *path, size_t capacity, uin
     return ok;
 }
 
-static bool run_case(weft_tester *tester, const weft_case *c, weft_case_outcome *outcome,
-                     weft_error *error) {
-    char path[32];
-    weft_model *model = model_for(tester, c, error);
-    if (!model || !write_to_memory(c, path, sizeof path, &outcome->workload_hash, error))
-        return false;
+static bool run_network(const char *path, const weft_run_flags *flags,
+                        const weft_network_settings *settings, weft_case_outcome *outcome,
+                        weft_error *error) {
+    weft_network_run run = {0};
+    weft_network *network = weft_network_read(path, NULL, error);
+    const bool ok = network &&
+                    weft_load_network_run(network, (const char *const[]){NULL}, &run, error) &&
+                    weft_run_network(&run, flags, settings, error);
+    if (ok) {
+        outcome->outline = run.whole.outline;
+        outcome->result = run.whole.result;
+        outcome->values_hash = run.whole.result.values_hash;
+    }
+    weft_network_run_free(&run);
+    weft_network_free(network);
+    return ok;
+}
+
+static bool run_layer(const char *path, const weft_run_flags *flags, weft_model *model,
+                      const char *divergence_path, weft_case_outcome *outcome, weft_error *error) {
     weft_batch batch;
     int32_t *values = NULL;
     bool ok = weft_batch_open(&batch, (const char *const[]){path, NULL},
@@ -80,10 +95,8 @@ static bool run_case(weft_tester *tester, const weft_case *c, weft_case_outcome 
                      task.outline->keys[operand]);
             outcome->outline.keys[operand] = NULL;
         }
-        task.divergence_path = (char *)tester->divergence_path;
-        weft_run_flags flags = tester->flags;
-        flags.checks_events |= has_probed_model(tester, c) && c->options.seed % EVENT_SHARE == 0;
-        ok = weft_task_run(&task, &flags, model, NULL, &outcome->result, &values, error);
+        task.divergence_path = (char *)divergence_path;
+        ok = weft_task_run(&task, flags, model, NULL, &outcome->result, &values, error);
     }
     const int64_t count = ok && values ? weft_shape_size(&batch.tasks->outline->result.shape) : 0;
     for (int64_t index = 0; index < count; index++)
@@ -91,6 +104,19 @@ static bool run_case(weft_tester *tester, const weft_case *c, weft_case_outcome 
     free(values);
     weft_batch_free(&batch);
     return ok;
+}
+
+static bool run_case(weft_tester *tester, const weft_case *c, weft_case_outcome *outcome,
+                     weft_error *error) {
+    char path[32];
+    weft_model *model = model_for(tester, c, error);
+    if (!model || !write_to_memory(c, path, sizeof path, &outcome->workload_hash, error))
+        return false;
+    weft_run_flags flags = tester->flags;
+    flags.checks_events |= has_probed_model(tester, c) && c->options.seed % EVENT_SHARE == 0;
+    const weft_network_settings settings = {model, .divergence_path = tester->divergence_path};
+    return c->is_network ? run_network(path, &flags, &settings, outcome, error)
+                         : run_layer(path, &flags, model, tester->divergence_path, outcome, error);
 }
 
 void weft_tester_work(weft_tester *tester, const weft_case *c, FILE *reply) {

@@ -103,7 +103,12 @@ void weft_write_attention_keys(FILE *file, const weft_case *c) {
 
 void weft_case_write(FILE *file, const weft_case *c) {
     const weft_case_form *form = &weft_case_forms[c->op];
+    fputs(c->is_network ? "network: 1\n" : "", file);
     write_options(file, &c->options);
+    if (c->is_network) {
+        weft_write_graph(file, &c->graph, &c->options);
+        return;
+    }
     fprintf(file, "layers:\n  - name: case\n    op: %s\n", weft_layer_op_names[c->op]);
     for (int operand = 0; operand < WEFT_CASE_OPERANDS && form->operands[operand].key; operand++)
         weft_case_write_tensor(file, c, &form->operands[operand], &c->operands[operand]);

@@ -36,7 +36,7 @@ START_TEST(cases_are_valid_and_reach_the_limits) {
     int64_t largest[WEFT_SIZE_COUNT] = {0};
     for (int number = 0; number < MANY_CASES; number++) {
         const weft_case c = weft_draw_case(&no_pins, number);
-        ck_assert_msg(weft_case_is_valid(&c), "case %d", number);
+        ck_assert_msg(c.is_network || weft_case_is_valid(&c), "case %d", number);
         for (int size = 0; size < WEFT_SIZE_COUNT; size++)
             largest[size] = c.size[size] > largest[size] ? c.size[size] : largest[size];
     }
@@ -68,6 +68,10 @@ START_TEST(pins_hold_in_every_case) {
         ck_assert(c.op == WEFT_LAYER_CONV || c.op == WEFT_LAYER_MATMUL);
         ck_assert_int_eq(c.options.dataflow, WEFT_DATAFLOW_WS);
         ck_assert_int_eq(c.options.array.rows, 4);
+        if (c.is_network) {
+            ck_assert(c.options.given[WEFT_OPTION_WEIGHT_DENSITY]);
+            continue;
+        }
         ck_assert(c.operands[1].is_two_of_four && !c.operands[1].own_format);
         ck_assert_int_eq(c.operands[1].density, WEFT_FULL_DENSITY / 4);
     }
