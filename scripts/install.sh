@@ -75,7 +75,7 @@ sed 's|"golden/weft_golden.h"|"weft_golden.h"|' harness/weft.h >"$root/include/w
 install -m 644 -- harness/block/model/weft_block.h "$root/include/weft"
 
 copy_to "$data" rtl harness/sim/model harness/sim/probes harness/engine/*/probes \
-    harness/block/model scripts/templates \
+    harness/block/model scripts/templates golden/engine/lockstep \
     waves/*.gtkw waves/*.tcl \
     scripts/activity/*.py scripts/yosys.py scripts/requirements-activity.txt scripts/requirements-yosys.txt
 scripts/list_rtl.sh f "$version" >"$data/rtl/weft.f"

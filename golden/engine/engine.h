@@ -26,7 +26,7 @@ typedef struct {
     const weft_timeline *softmax_popped;
 } weft_engine_ports;
 
-typedef struct {
+typedef struct weft_engine {
     // `state` is the engine's alone, and starts as so many zeros; with events, `event_bytes` more.
     size_t state_bytes, event_bytes;
     // `job`, and all that the ports point to, last as long as `state`.
@@ -46,6 +46,11 @@ typedef struct {
 #define WEFT_DECLARE_ENGINE(code, name) extern const weft_engine weft_##name##_engine;
 WEFT_DATAFLOWS(WEFT_DECLARE_ENGINE)
 
+// What the rules of an outside engine define.
+extern const weft_engine weft_rules;
+
+// For an outside engine without rules, those of the plainest dataflow. They drain the same sums in
+// the same order, but their timing says nothing of it.
 const weft_engine *weft_engine_of(weft_array array);
 
 #endif

@@ -1,6 +1,6 @@
 #include "golden/job/array.h"
 
-#include "golden/job/dataflow.h"
+#include "golden/job/outside.h"
 
 weft_array weft_with_defaults(weft_array array) {
     array.window = array.window ? array.window : WEFT_WINDOW;
@@ -23,7 +23,7 @@ static bool power_of_two_within(int value, int low, int high) {
 }
 
 bool weft_array_exists(weft_array array) {
-    return (unsigned)array.dataflow < WEFT_DATAFLOW_COUNT &&
+    return (unsigned)array.dataflow < (unsigned)weft_dataflow_count() &&
            within(array.rows, 1, WEFT_MAX_ARRAY_SIDE) &&
            within(array.columns, 1, WEFT_MAX_ARRAY_SIDE) &&
            power_of_two_within(array.window, WEFT_MIN_WINDOW, WEFT_MAX_WINDOW) &&

@@ -5,11 +5,12 @@
 
 #include "golden/fibertree/bits.h"
 #include "golden/job/descriptor.h"
+#include "golden/job/outside.h"
 
 const weft_dataflow_limits *weft_limits_of(weft_dataflow dataflow) {
 #define ROW(code, name) [WEFT_DATAFLOW_##code] = &weft_##name##_limits,
     static const weft_dataflow_limits *const table[WEFT_DATAFLOW_COUNT] = {WEFT_DATAFLOWS(ROW)};
-    return table[dataflow];
+    return dataflow < WEFT_DATAFLOW_COUNT ? table[dataflow] : weft_outside_limits_of(dataflow);
 }
 
 weft_mode weft_mode_in_effect(weft_dataflow dataflow, weft_mode mode) {

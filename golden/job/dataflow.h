@@ -17,6 +17,8 @@ extern "C" {
     X(CARTESIAN, cartesian) \
     X(LOCKSTEP, lockstep)
 #define WEFT_DEFAULT_DATAFLOW "os"
+// An outside engine starts as a copy of this one, and is planned for as it is.
+#define WEFT_PLAINEST_DATAFLOW WEFT_DATAFLOW_LOCKSTEP
 
 typedef struct {
     int strip_pixels, tile_filters; // of the tiles that it hands to the drain

@@ -2,11 +2,11 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/hash.h"
-#include "harness/base/path.h"
 #include "harness/base/text.h"
 #include "harness/sim/cache.h"
 
@@ -24,17 +24,22 @@ static bool open_with(weft_model_activity *counted, const weft_model *model, wef
     } parameters[] = {
         {"Rows", array.rows},
         {"Columns", array.columns},
-        {"Dataflow", array.dataflow},
+        {"Dataflow", weft_hardware_code(array.dataflow)},
         {"Banks", array.banks},
         {"IntersectWindow", array.window},
         {"IntersectDepth", array.depth},
         {"BufferBytes", array.buffer_bytes},
         {"BusBytes", array.bus_bytes},
     };
-    enum { PARAMETERS = sizeof parameters / sizeof *parameters, OTHER_WORDS = 4 };
+    enum { PARAMETERS = sizeof parameters / sizeof *parameters, OTHER_WORDS = 9 };
     counted->words = calloc(sources->rtl_count + PARAMETERS + OTHER_WORDS, sizeof *counted->words);
     if (!counted->words)
         return weft_fail_no_memory(error);
+
+    const weft_outside_engine *outside = weft_outside_engine_of(array.dataflow);
+    char folder[PATH_MAX] = "";
+    if (outside && !realpath(outside->folder, folder))
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT, "%s is gone", outside->folder);
 
     static const char *const rams[] = {"weft_ram", "weft_single_port_ram", NULL};
     weft_activity_design design = {.top = "weft_top", .rams = rams, .is_own_model = true};
@@ -49,10 +54,25 @@ static bool open_with(weft_model_activity *counted, const weft_model *model, wef
     for (const weft_source *file = sources->files; file < sources->files + sources->rtl_count;
          file++) {
         key = weft_hash_bytes(key, file->text, file->bytes);
-        if (weft_path_ends_with(file->name, ".sv"))
-            keep(counted, strdup(file->name + strlen("rtl/")), &ok);
+        if (weft_is_compiled(file))
+            keep(counted,
+                 weft_outside_name(file) ? weft_text("%s/%s", folder, weft_outside_name(file))
+                                         : strdup(file->name + strlen("rtl/")),
+                 &ok);
     }
     counted->word_count++;
+
+    if (outside) {
+        design.defines = (const char *const *)counted->words + counted->word_count;
+        keep(counted, weft_text("WEFT_OUTSIDE_ENGINE=%s", outside->top), &ok);
+        if (outside->drains_wide)
+            keep(counted, strdup("WEFT_OUTSIDE_DRAINS_WIDE"), &ok);
+        counted->word_count++;
+        design.includes = (const char *const *)counted->words + counted->word_count;
+        keep(counted, strdup(folder), &ok);
+        counted->word_count++;
+        key = weft_hash_text(key, folder); // the results name its files
+    }
 
     Dl_info library;
     design.base = keep(counted, strdup(sources->rtl_folder), &ok);
@@ -66,8 +86,9 @@ bool weft_model_activity_open(weft_model_activity *counted, const weft_model *mo
                               const weft_model_spec *spec, weft_error *error) {
     *counted = (weft_model_activity){0};
     weft_sources sources;
-    const bool ok = weft_sources_read(&sources, spec->rtl_directory, false, error) &&
-                    open_with(counted, model, weft_with_defaults(spec->array), &sources, error);
+    const bool ok =
+        weft_sources_read(&sources, spec->rtl_directory, spec->array.dataflow, false, error) &&
+        open_with(counted, model, weft_with_defaults(spec->array), &sources, error);
     weft_sources_free(&sources);
     return ok;
 }

@@ -5,6 +5,7 @@
 
 #include "harness/base/pool.h"
 #include "harness/base/words.h"
+#include "harness/sim/engine_folder.h"
 
 enum { MAX_JOBS = 512, MAX_NAME = 64 };
 #define MAX_CYCLE INT64_C(999999999999999)
@@ -54,6 +55,8 @@ static const weft_option_info flags[WEFT_FLAG_COUNT] = {
          "`values` lets the sides' counters differ; `events` also compares every event"},
     [WEFT_FLAG_NO_SEARCH] = {"no-search", NULL, NULL, "Do not trace a mismatch to its first cycle"},
     [WEFT_FLAG_RTL] = {"rtl", "DIR", NULL, "Use another copy of rtl/"},
+    [WEFT_FLAG_ENGINE] = {"engine", "DIR", NULL,
+                          "Use your own engine, from this folder, as the dataflow"},
     [WEFT_FLAG_LAYER] = {"layer", "NAME", NULL, "Run only this layer; may be repeated"},
     [WEFT_FLAG_LIST] = {"list", NULL, NULL, "Print one line for each layer, and run nothing"},
     [WEFT_FLAG_JOBS] = {"jobs", "N", "one for each core", "Layers that run side by side"},
@@ -126,7 +129,9 @@ static bool set_flag(weft_arguments *arguments, weft_flag flag, const char *text
     bool ok = true;
     arguments->given[flag] = text;
     append(arguments->every[flag], text);
-    if (flag == WEFT_FLAG_MODEL) {
+    if (flag == WEFT_FLAG_ENGINE) {
+        ok = weft_load_engine(text, &(weft_dataflow){0}, error);
+    } else if (flag == WEFT_FLAG_MODEL) {
         ok = weft_parse_choice(text, models, &choice, error);
         run->with_rtl = choice != GOLDEN;
         run->with_golden = choice != RTL;
@@ -208,8 +213,30 @@ static bool parse_flag(weft_arguments *arguments, const vocabulary *words, char 
         value = *++*cursor;
     if (!value || !*value)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "--%s needs a value", name);
+    // It may name an engine whose flag is still to come.
+    if (weft_word_index(name, (const char *const[]){"dataflow", NULL}) == 0) {
+        arguments->dataflow = value;
+        return true;
+    }
     return is_flag ? set_flag(arguments, words->flags[index], value, error)
                    : set_option(&arguments->run.options, name, value, error);
+}
+
+// A sweep makes an axis of its engines, if need be. Any other command runs one.
+static bool choose_dataflow(weft_arguments *arguments, const weft_command *command,
+                            weft_error *error) {
+    weft_options *options = &arguments->run.options;
+    if (arguments->dataflow && !set_option(options, "dataflow", arguments->dataflow, error))
+        return false;
+    const int engines = weft_dataflow_count() - WEFT_DATAFLOW_COUNT;
+    if (engines == 0 || command->flags & WEFT_BIT(WEFT_FLAG_VARY))
+        return true;
+    if (engines > 1 || (arguments->dataflow && !weft_outside_engine_of(options->dataflow)))
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "`weft %s` takes one --engine, in place of --dataflow; `weft sweep` sets "
+                         "several side by side",
+                         command->name);
+    return set_option(options, "dataflow", weft_dataflow_names()[WEFT_DATAFLOW_COUNT], error);
 }
 
 bool weft_arguments_parse(weft_arguments *arguments, const weft_command *command, int argc,
@@ -235,6 +262,8 @@ bool weft_arguments_parse(weft_arguments *arguments, const weft_command *command
             return false;
     }
 
+    if (!choose_dataflow(arguments, command, error))
+        return false;
     if (arguments->given[WEFT_FLAG_HELP] || !command->operands == !arguments->operands[0])
         return true;
     if (command->operands)

@@ -29,6 +29,7 @@ typedef enum {
     WEFT_FLAG_CHECK,
     WEFT_FLAG_NO_SEARCH,
     WEFT_FLAG_RTL,
+    WEFT_FLAG_ENGINE,
     WEFT_FLAG_LAYER,
     WEFT_FLAG_LIST,
     WEFT_FLAG_JOBS,
@@ -56,6 +57,7 @@ typedef struct {
     const char **operands;               // ends with NULL
     const char **every[WEFT_FLAG_COUNT]; // each flag's values in order, and then NULL
     const char *given[WEFT_FLAG_COUNT];  // each flag's last value; "" for a switch, NULL if absent
+    const char *dataflow;                // as given, or NULL
     weft_run_flags run;
 } weft_arguments;
 

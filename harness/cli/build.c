@@ -16,7 +16,7 @@ static bool build(const weft_arguments *arguments, weft_error *error) {
 const weft_command weft_build_command = {
     .name = "build",
     .summary = "Build a model of the RTL now, instead of at its first use",
-    .flags = WEFT_BIT(WEFT_FLAG_RTL),
+    .flags = WEFT_BIT(WEFT_FLAG_RTL) | WEFT_BIT(WEFT_FLAG_ENGINE),
     .options = WEFT_BIT(WEFT_OPTION_ARRAY) | WEFT_BIT(WEFT_OPTION_DATAFLOW) |
                WEFT_BIT(WEFT_OPTION_BANKS) | WEFT_BIT(WEFT_OPTION_INTERSECT_WINDOW) |
                WEFT_BIT(WEFT_OPTION_INTERSECT_DEPTH) | WEFT_BIT(WEFT_OPTION_BUFFER_SIZE) |

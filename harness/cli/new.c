@@ -10,19 +10,24 @@
 #include "harness/base/escape.h"
 #include "harness/base/list.h"
 #include "harness/base/output.h"
-#include "harness/base/spool.h"
 #include "harness/base/words.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/new_engine.h"
 #include "harness/sim/home.h"
 
 // Each is the folder of its name in scripts/templates.
 static const struct {
     const char *name, *summary;
     const char *command, *operand; // what to run next: `weft COMMAND DIR/OPERAND`
+    // Adds files that are made from Weft's own; may be NULL.
+    bool (*derive)(const char *folder, weft_list *names, weft_list *texts, weft_error *error);
 } templates[] = {
-    {"block", "a sparse dot product for `weft block`, with its timing in C", "block", "/dot.yaml"},
-    {"skip-ahead", "the tutorial's intersection unit, which has a bug", "block",
-     "/skip_ahead.yaml"},
+    {"block", "a sparse dot product for `weft block`, with its timing in C", "block", "/dot.yaml",
+     NULL},
+    {"skip-ahead", "the tutorial's intersection unit, which has a bug", "block", "/skip_ahead.yaml",
+     NULL},
+    {"engine", "a dense PE array for --engine, with its rules in C", "regress --engine", "",
+     weft_derive_engine},
 };
 enum { TEMPLATES = sizeof templates / sizeof *templates };
 
@@ -43,24 +48,41 @@ static bool list_files(char *folder, weft_list *names, weft_error *error) {
     return names->count > 0 || weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s has no files", folder);
 }
 
-static bool copy_file(const char *from, char *to, weft_error *error) {
+static bool read_files(const char *folder, const weft_list *names, weft_list *texts,
+                       weft_error *error) {
+    for (size_t index = 0; index < names->count; index++) {
+        char path[3 * PATH_MAX], *text = NULL;
+        snprintf(path, sizeof path, "%s%s", folder, names->at[index]);
+        FILE *file = fopen(path, "re");
+        const bool ok = file && getdelim(&text, &(size_t){0}, '\0', file) > 0;
+        if (ok)
+            weft_list_add(texts, "%s", text);
+        else
+            weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
+        free(text);
+        if (file)
+            fclose(file);
+        if (!ok)
+            return false;
+    }
+    return !texts->lacks_memory || weft_fail_no_memory(error);
+}
+
+static bool write_file(const char *text, char *to, weft_error *error) {
     char *slash = strrchr(to, '/');
     *slash = '\0';
     const bool has_folder = !*to || weft_make_directories(to, error);
     *slash = '/';
-    if (!has_folder)
+    weft_output output;
+    if (!has_folder || !weft_output_open(&output, to, error))
         return false;
-    FILE *file = fopen(from, "re");
-    if (!file)
-        return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", from, strerror(errno));
-    const bool ok = weft_spool_save(file, to, error);
-    fclose(file);
-    return ok;
+    fputs(text, output.stream);
+    return weft_output_commit(&output, error);
 }
 
 // It replaces nothing, and leaves no file if one cannot be written.
-static bool copy_files(const char *from, const weft_list *names, const char *to,
-                       weft_error *error) {
+static bool write_files(const weft_list *names, const weft_list *texts, const char *to,
+                        weft_error *error) {
     weft_list paths = {0};
     bool ok = true;
     for (size_t index = 0; ok && index < names->count; index++) {
@@ -73,8 +95,7 @@ static bool copy_files(const char *from, const weft_list *names, const char *to,
     }
     size_t copied = 0;
     for (; ok && copied < names->count; copied += ok)
-        ok = copy_file(weft_list_add(&paths, "%s%s", from, names->at[copied]), paths.at[copied],
-                       error);
+        ok = write_file(texts->at[copied], paths.at[copied], error);
     for (size_t index = 0; index < copied; index++)
         if (ok)
             puts(paths.at[index]);
@@ -108,8 +129,12 @@ static bool write_template(const weft_arguments *arguments, weft_error *error) {
     while (length > 1 && operands[1][length - 1] == '/')
         length--;
     snprintf(to, sizeof to, "%.*s", (int)length, operands[1]);
-    weft_list names = {0};
-    const bool ok = list_files(from, &names, error) && copy_files(from, &names, to, error);
+    weft_list names = {0}, texts = {0};
+    const bool ok =
+        list_files(from, &names, error) && read_files(from, &names, &texts, error) &&
+        (!templates[index].derive || templates[index].derive(to, &names, &texts, error)) &&
+        write_files(&names, &texts, to, error);
+    weft_list_free(&texts);
     weft_list_free(&names);
     snprintf(next, sizeof next, "%s%s", to, templates[index].operand);
     char *quoted = ok ? weft_shell_quote(next) : NULL;

@@ -8,6 +8,7 @@
 #include "harness/cli/outputs.h"
 #include "harness/cli/rerun.h"
 #include "harness/regress/campaign.h"
+#include "harness/report/remarks.h"
 
 static bool read_pins(const weft_arguments *arguments, weft_pins *pins, weft_error *error) {
     weft_options options = weft_options_default();
@@ -29,7 +30,7 @@ static bool read_pins(const weft_arguments *arguments, weft_pins *pins, weft_err
 // A saved case has all its options.
 static char *rerun(const void *context, const char *path, bool checks_events) {
     weft_arguments arguments = *(const weft_arguments *)context;
-    arguments.run.options = (weft_options){0};
+    arguments.run.options = (weft_options){.dataflow = arguments.run.options.dataflow}; // not given
     if (checks_events)
         arguments.given[WEFT_FLAG_CHECK] = "events";
     return weft_rerun_command(&arguments, path, NULL);
@@ -41,6 +42,7 @@ static bool read_campaign(const weft_arguments *arguments, weft_campaign *campai
     *campaign = (weft_campaign){.flags = arguments->run,
                                 .folder = folder ? folder : "failures",
                                 .max_failures = WEFT_MAX_CASES,
+                                .stops_early = !arguments->given[WEFT_FLAG_MAX_FAILURES],
                                 .searches = !arguments->given[WEFT_FLAG_NO_SEARCH],
                                 .rerun = rerun,
                                 .context = arguments};
@@ -59,6 +61,7 @@ static bool run_cases(const void *campaign, weft_results *results, weft_error *e
 static bool regress(const weft_arguments *arguments, weft_error *error) {
     weft_campaign campaign;
     weft_cases cases = {&weft_regression_results, .run = run_cases, .context = &campaign};
+    weft_print_engine_notes();
     return read_campaign(arguments, &campaign, error) &&
            weft_flag_range(arguments, &cases.range, error) &&
            weft_prepare_regression_files(arguments, NULL, campaign.folder, error) &&
@@ -73,7 +76,8 @@ const weft_command weft_regress_command = {
              WEFT_BIT(WEFT_FLAG_OP) | WEFT_BIT(WEFT_FLAG_SHRINK) |
              WEFT_BIT(WEFT_FLAG_MAX_FAILURES) | WEFT_BIT(WEFT_FLAG_JUNIT) |
              WEFT_BIT(WEFT_FLAG_CHECK) | WEFT_BIT(WEFT_FLAG_NO_SEARCH) | WEFT_BIT(WEFT_FLAG_RTL) |
-             WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) | WEFT_BIT(WEFT_FLAG_OUT),
+             WEFT_BIT(WEFT_FLAG_ENGINE) | WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) |
+             WEFT_BIT(WEFT_FLAG_OUT),
     .flag_help = {[WEFT_FLAG_JOBS] = "Cases that run side by side",
                   [WEFT_FLAG_JSON] = "Write every case's result, and the feature crosses",
                   [WEFT_FLAG_OUT] = "Save failing cases here, in place of ./failures"},

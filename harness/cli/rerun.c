@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "golden/job/outside.h"
 #include "harness/base/escape.h"
 
 static bool print_word(FILE *stream, const char *before, const char *word) {
@@ -28,8 +29,11 @@ char *weft_rerun_command(const weft_arguments *arguments, const char *path, cons
     bool ok = print_word(stream, "", arguments->program) && print_word(stream, " run ", path) &&
               (!layer || print_flag(stream, weft_flag_describe(WEFT_FLAG_LAYER), layer));
     const weft_options *options = &arguments->run.options;
+    const weft_outside_engine *engine = weft_outside_engine_of(options->dataflow);
+    ok =
+        ok && (!engine || print_flag(stream, weft_flag_describe(WEFT_FLAG_ENGINE), engine->folder));
     for (weft_option option = 0; ok && option < WEFT_OPTION_COUNT; option++)
-        if (options->given[option])
+        if (options->given[option] && !(engine && option == WEFT_OPTION_DATAFLOW))
             ok = print_flag(stream, weft_option_describe(option),
                             weft_options_get(options, option).text);
     for (size_t index = 0; ok && index < sizeof repeated / sizeof *repeated; index++)

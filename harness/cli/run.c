@@ -83,6 +83,7 @@ static bool run_and_report(const weft_arguments *arguments, weft_batch *batch, w
     char *activities = NULL;
     report.activities = open_memstream(&activities, &activity_bytes);
 
+    weft_print_engine_notes();
     bool ok =
         ((report.activities && (!json_path || report.layers)) || weft_fail_no_memory(error)) &&
         weft_run_batch(batch, &arguments->run, (weft_result_sink){report_layer, &report}, error);
@@ -134,9 +135,9 @@ const weft_command weft_run_command = {
     .operands = "FILE...",
     .summary = "Run every layer on the RTL and on the golden model, and compare",
     .flags = WEFT_BIT(WEFT_FLAG_MODEL) | WEFT_BIT(WEFT_FLAG_CHECK) | WEFT_BIT(WEFT_FLAG_NO_SEARCH) |
-             WEFT_BIT(WEFT_FLAG_RTL) | WEFT_BIT(WEFT_FLAG_LAYER) | WEFT_BIT(WEFT_FLAG_LIST) |
-             WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) | WEFT_BIT(WEFT_FLAG_OUT) |
-             WEFT_BIT(WEFT_FLAG_WAVE) | WEFT_BIT(WEFT_FLAG_WAVE_WINDOW) |
+             WEFT_BIT(WEFT_FLAG_RTL) | WEFT_BIT(WEFT_FLAG_ENGINE) | WEFT_BIT(WEFT_FLAG_LAYER) |
+             WEFT_BIT(WEFT_FLAG_LIST) | WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) |
+             WEFT_BIT(WEFT_FLAG_OUT) | WEFT_BIT(WEFT_FLAG_WAVE) | WEFT_BIT(WEFT_FLAG_WAVE_WINDOW) |
              WEFT_BIT(WEFT_FLAG_WAVE_SCOPE) | WEFT_BIT(WEFT_FLAG_EXPORT) |
              WEFT_BIT(WEFT_FLAG_ENERGY_TABLE) | WEFT_BIT(WEFT_FLAG_ACTIVITY),
     .options = WEFT_ALL_OPTIONS,

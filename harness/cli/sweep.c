@@ -4,6 +4,8 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/outputs.h"
 #include "harness/cli/rerun.h"
+#include "harness/report/remarks.h"
+#include "harness/sweep/engines.h"
 
 static char *rerun(const void *context, const weft_run_flags *flags, const weft_task *task) {
     weft_arguments arguments = *(const weft_arguments *)context;
@@ -53,15 +55,21 @@ static bool run_grid(const weft_arguments *arguments, const weft_grid *grid, wef
     return ok;
 }
 
-static bool sweep(const weft_arguments *arguments, weft_error *error) {
-    if (!arguments->every[WEFT_FLAG_VARY][0])
-        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
-                         "a sweep needs --vary, as in --vary weight-density=0.1,0.5,1");
-    weft_grid grid;
-    const bool ok =
-        weft_grid_parse(&grid, arguments->every[WEFT_FLAG_VARY], &arguments->run.options, error) &&
-        run_grid(arguments, &grid, error);
+static bool sweep(const weft_arguments *given, weft_error *error) {
+    weft_arguments arguments = *given;
+    weft_list axes = {0};
+    weft_grid grid = {0};
+    bool ok =
+        weft_axes_with_engines(given->every[WEFT_FLAG_VARY], &arguments.run.options, &axes, error);
+    if (ok && axes.count == 0)
+        ok = weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                       "a sweep needs --vary, as in --vary weight-density=0.1,0.5,1");
+    if (ok)
+        weft_print_engine_notes();
+    ok = ok && weft_grid_parse(&grid, weft_list_words(&axes), &arguments.run.options, error) &&
+         run_grid(&arguments, &grid, error);
     weft_grid_free(&grid);
+    weft_list_free(&axes);
     return ok;
 }
 
@@ -71,9 +79,11 @@ const weft_command weft_sweep_command = {
     .summary = "Run the layers once for each combination of some options' values",
     .flags = WEFT_BIT(WEFT_FLAG_VARY) | WEFT_BIT(WEFT_FLAG_MODEL) | WEFT_BIT(WEFT_FLAG_VERIFY) |
              WEFT_BIT(WEFT_FLAG_SHARD) | WEFT_BIT(WEFT_FLAG_CHECK) | WEFT_BIT(WEFT_FLAG_RTL) |
-             WEFT_BIT(WEFT_FLAG_LAYER) | WEFT_BIT(WEFT_FLAG_JOBS) | WEFT_BIT(WEFT_FLAG_JSON) |
-             WEFT_BIT(WEFT_FLAG_CSV) | WEFT_BIT(WEFT_FLAG_ENERGY_TABLE),
-    .flag_help = {[WEFT_FLAG_MODEL] = "Which side runs; `golden` builds no RTL",
+             WEFT_BIT(WEFT_FLAG_ENGINE) | WEFT_BIT(WEFT_FLAG_LAYER) | WEFT_BIT(WEFT_FLAG_JOBS) |
+             WEFT_BIT(WEFT_FLAG_JSON) | WEFT_BIT(WEFT_FLAG_CSV) | WEFT_BIT(WEFT_FLAG_ENERGY_TABLE),
+    .flag_help = {[WEFT_FLAG_ENGINE] =
+                      "Add your own engine, from this folder, to the dataflows; may be repeated",
+                  [WEFT_FLAG_MODEL] = "Which side runs; `golden` builds no RTL",
                   [WEFT_FLAG_SHARD] = "Run only every Nth point, from the Ith on",
                   [WEFT_FLAG_JSON] = "Write each point's report"},
     .options = WEFT_ALL_OPTIONS,

@@ -55,14 +55,18 @@ void weft_note_limits(weft_comparison comparison, const weft_divergence *diverge
         NOTE(finding, "under back-pressure, events are compared by their order, not their cycles, "
                       "and these not at all");
         list_kinds(~divergence->compared & ~divergence->unwatched, finding);
+    } else if (divergence->lacks_rules) {
+        NOTE(finding, "the engine has no rules, so only these events are compared, by their order");
+        list_kinds(divergence->compared, finding);
     } else if (comparison == WEFT_COMPARE_VALUES) {
         NOTE(finding, "--check values leaves out clock edges, PE states and all timing, and "
                       "compares only these events, by their order");
         list_kinds(divergence->compared, finding);
     }
     if (divergence->unwatched != 0) {
-        NOTE(finding, "probes in harness/sim/probes/ no longer fit this RTL, so the fault may lie "
-                      "earlier, in what was not compared");
+        NOTE(finding, "%s, so the fault may lie earlier, in what was not compared",
+             divergence->is_outside ? "the engine's probes and rules do not both tell some events"
+                                    : "probes in harness/sim/probes/ no longer fit this RTL");
         list_kinds(divergence->unwatched, finding);
     }
 }
@@ -133,21 +137,26 @@ static void name_port(const char *message, weft_finding *finding) {
         WEFT_APPEND(finding->unit, "%s", weft_event_describe(WEFT_EVENT_WRITE_BURST)->unit);
 }
 
-static weft_model *open_probed(const char *rtl_directory, const weft_search *search,
-                               weft_error *error) {
+// Unless the search has a model already. Close `*opened` after it.
+static bool open_probed(const char *rtl_directory, weft_search *search, weft_model **opened,
+                        weft_error *error) {
     const weft_model_spec spec = {.rtl_directory = rtl_directory,
                                   .array = search->job->array,
                                   .traced = true,
                                   .probed = true};
-    return weft_model_open(&spec, error);
+    *opened = NULL;
+    if (!search->model)
+        search->model = *opened = weft_model_open(&spec, error);
+    return search->model != NULL;
 }
 
 bool weft_check_events(const char *rtl_directory, weft_search search, weft_mismatch *mismatch,
                        uint64_t *unwatched, weft_error *error) {
     weft_divergence divergence;
-    search.model = open_probed(rtl_directory, &search, error);
-    const bool ok = search.model && weft_find_divergence(&search, &divergence, error);
-    weft_model_close(search.model);
+    weft_model *opened;
+    const bool ok = open_probed(rtl_directory, &search, &opened, error) &&
+                    weft_find_divergence(&search, &divergence, error);
+    weft_model_close(opened);
     if (!ok)
         return false;
     *unwatched = divergence.unwatched;
@@ -173,10 +182,11 @@ void weft_locate_mismatch(const weft_locate_settings *settings, weft_search sear
     weft_divergence divergence;
     weft_error error = {0};
     const uint64_t seed = search.settings.seed;
-    search.model = open_probed(settings->rtl_directory, &search, &error);
-    if (!search.model || !search_power_ups(&search, &divergence, &error)) {
+    weft_model *opened;
+    if (!open_probed(settings->rtl_directory, &search, &opened, &error) ||
+        !search_power_ups(&search, &divergence, &error)) {
         NOTE(finding, "no search for the first divergence: %s", error.message);
-        weft_model_close(search.model);
+        weft_model_close(opened);
         return;
     }
 
@@ -192,5 +202,5 @@ void weft_locate_mismatch(const weft_locate_settings *settings, weft_search sear
     if (went_wrong(&divergence) && settings->wave_path &&
         !write_wave(&search, &divergence, settings->wave_path, finding, &error))
         NOTE(finding, "no waveform: %s", error.message);
-    weft_model_close(search.model);
+    weft_model_close(opened);
 }

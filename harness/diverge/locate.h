@@ -13,8 +13,8 @@ typedef struct {
     const char *wave_path;     // its folder is made when needed; NULL for no waveform
 } weft_locate_settings;
 
-// `search` needs no model. Fills `mismatch->finding`, and the details that follow from it. Whatever
-// goes wrong here is only a note in the finding, as the mismatch stands without it.
+// `search` may lack its model. Fills `mismatch->finding`, and the details that follow from it.
+// Whatever goes wrong here is only a note in the finding, as the mismatch stands without it.
 void weft_locate_mismatch(const weft_locate_settings *settings, weft_search search,
                           const weft_result *layout, weft_mismatch *mismatch);
 

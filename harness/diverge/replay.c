@@ -1,5 +1,7 @@
 #include "harness/diverge/replay.h"
 
+#include "harness/sim/rules.h"
+
 static void filter(void *context, const weft_event *event) {
     weft_replay *replay = context;
     if (event->kind == WEFT_EVENT_UNWATCHED)
@@ -19,10 +21,10 @@ bool weft_replay_golden(weft_replay *replay, weft_listener *listener, void *cont
     const weft_search *search = replay->search;
     weft_counters unused;
     listen(replay, listener, context);
-    const weft_status status =
-        weft_predict(search->problem, &search->job->descriptor, search->job->array,
-                     search->settings.memory, &replay->sink, &unused);
-    return (status == WEFT_OK && !replay->out_of_memory) || weft_fail_no_memory(replay->error);
+    const weft_prediction prediction = {search->problem, search->job, search->settings.memory,
+                                        .events = &replay->sink};
+    return weft_predict_safely(&prediction, &unused, replay->error) &&
+           (!replay->out_of_memory || weft_fail_no_memory(replay->error));
 }
 
 bool weft_replay_rtl(weft_replay *replay, weft_listener *listener, void *context) {

@@ -34,9 +34,10 @@ typedef struct {
     int history_count;
     weft_event history[WEFT_HISTORY_EVENTS];
 
-    uint64_t compared;       // a bit for each kind of event
-    uint64_t unwatched;      // likewise, for those whose probe does not fit the RTL
-    weft_run_result longest; // of the RTL's runs; it ends soon after a divergence
+    uint64_t compared;            // a bit for each kind of event
+    uint64_t unwatched;           // likewise, for those whose probe does not fit the RTL
+    bool is_outside, lacks_rules; // the engine
+    weft_run_result longest;      // of the RTL's runs; it ends soon after a divergence
 } weft_divergence;
 
 // Runs each side a few times. Where disturbances make several jobs, it looks at the last. Returns

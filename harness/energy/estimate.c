@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "golden/job/outside.h"
 #include "harness/base/counters.h"
 #include "harness/energy/area.h"
 #include "harness/engine/engine.h"
@@ -55,6 +56,8 @@ static void counts_by_unit(counts by_unit[WEFT_UNIT_DRAM + 1], counts all, weft_
 
 // A chip without entries would seem to cost nothing, and so beat all others in a sweep.
 static bool has_estimate(const weft_energy_table *table, weft_array array) {
+    if (weft_outside_engine_of(array.dataflow))
+        return false;
     if (weft_energy_table_gives_chip(table, array.dataflow))
         return true;
     return table->base == WEFT_ENERGY_BASE_NONE ? !table->gives_a_chip

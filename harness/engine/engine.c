@@ -3,13 +3,35 @@
 #include <math.h>
 
 #include "golden/job/banks.h"
+#include "golden/job/outside.h"
 
+enum { OUTSIDE_SLOWDOWN = 16 };
 enum { QUEUE_CYCLES = 4 }; // that a window adds where the queue holds only one
+
+// An outside engine may be far slower than any here, as one that multiplies bit by bit is.
+static double most_outside_cycles(const weft_block_size *block, const weft_descriptor *d,
+                                  weft_array array) {
+    return OUTSIDE_SLOWDOWN * weft_most_tiled_cycles(block, d, array);
+}
+
+static weft_tile_cycles plainest_tile_cycles(const weft_descriptor *d,
+                                             const weft_blocking_facts *facts) {
+    const weft_array plainest = {.dataflow = WEFT_PLAINEST_DATAFLOW};
+    return weft_host_engine_of(plainest)->tile_cycles(d, facts);
+}
+
+static const weft_host_engine outside_host = {
+    .tile_cycles = plainest_tile_cycles,
+    .fetched_lanes = WEFT_WORD_BYTES,
+    .break_limits = weft_break_partial_sums,
+    .most_block_cycles = most_outside_cycles,
+    .rows_and_columns_read = true,
+};
 
 const weft_host_engine *weft_host_engine_of(weft_array array) {
 #define ROW(code, name) [WEFT_DATAFLOW_##code] = &weft_##name##_host,
     static const weft_host_engine *const table[WEFT_DATAFLOW_COUNT] = {WEFT_DATAFLOWS(ROW)};
-    return table[array.dataflow];
+    return weft_outside_engine_of(array.dataflow) ? &outside_host : table[array.dataflow];
 }
 
 weft_sparsity weft_sparsity_of(double density) {

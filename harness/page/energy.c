@@ -67,6 +67,11 @@ void weft_page_energy(FILE *stream, const weft_page *page) {
             firsts[tables++] = row;
     }
     weft_html_section(stream, "energy", "Energy");
+    for (const weft_page_row *row = page->rows; row < page->rows + page->row_count; row++)
+        if (json_object_get(row->layer, "engine")) {
+            weft_html_caption(stream, "An outside engine has no fitted energy or area.");
+            break;
+        }
     if (tables == 0) {
         weft_html_caption(stream, "This report holds no energy estimate.");
         return;

@@ -16,13 +16,17 @@
 enum { MAX_STRETCH = 4096 };
 // So many cases keep all their counters, for `weft report`. With all, a long run's file is huge.
 enum { DETAILED_CASES = 100 };
+// Up to here, a model without optimisation saves more time in its build than it loses in the cases.
+enum { BRIEF_CASES = 300 };
 
 typedef struct {
     const weft_campaign *campaign;
     weft_results *results;
     weft_tester tester;
     weft_progress progress;
-    int64_t base; // the position of the pool's first case
+    int64_t base;          // the position of the pool's first case
+    const int64_t *scouts; // unless NULL, the numbers of the pool's cases, which run out of turn
+    bool has_stopped;
 } regression;
 
 json_t *weft_campaign_json(const weft_campaign *campaign, weft_error *error) {
@@ -32,15 +36,17 @@ json_t *weft_campaign_json(const weft_campaign *campaign, weft_error *error) {
 
     const weft_pins *pins = &campaign->pins;
     json_t *pinned = json_pack("{ss*}", "op", pins->has_op ? weft_layer_op_names[pins->op] : NULL);
+    const weft_outside_engine *engine = weft_outside_engine_of(pins->options.dataflow);
     int failed = 0;
     for (weft_option option = 0; option < WEFT_OPTION_COUNT; option++)
         if (pins->options.given[option])
             failed |=
                 json_object_set_new(pinned, weft_option_describe(option)->name,
                                     json_string(weft_options_get(&pins->options, option).text));
-    json_t *json = json_pack("{sI so ss so ss}", "seed", (json_int_t)pins->seed, "pins", pinned,
-                             "check", weft_check_name(&campaign->flags), "rtl_hash",
-                             weft_json_hash(hash), "version", WEFT_VERSION);
+    json_t *json =
+        json_pack("{sI so ss so ss ss*}", "seed", (json_int_t)pins->seed, "pins", pinned, "check",
+                  weft_check_name(&campaign->flags), "rtl_hash", weft_json_hash(hash), "version",
+                  WEFT_VERSION, "engine", engine ? engine->name : NULL);
     if (json && !failed)
         return json;
     json_decref(json);
@@ -119,11 +125,13 @@ static bool handle_failure(regression *run, weft_failure *failure, json_t *recor
 }
 
 static int64_t number_at(const regression *run, size_t task) {
-    return weft_range_case(run->results->range, run->base + (int64_t)task);
+    return run->scouts ? run->scouts[task]
+                       : weft_range_case(run->results->range, run->base + (int64_t)task);
 }
 
 static bool has_had_enough(const regression *run) {
-    return weft_is_interrupted() || run->results->failures >= run->campaign->max_failures;
+    return weft_is_interrupted() || run->has_stopped ||
+           run->results->failures >= run->campaign->max_failures;
 }
 
 static void work(void *context, size_t task, FILE *reply) {
@@ -138,6 +146,9 @@ static bool deliver(void *context, size_t task, const weft_reply *reply, weft_er
     weft_failure done = {.c = weft_draw_case(&run->campaign->pins, number)};
     if (!weft_tester_read(reply, &done.outcome, error))
         return weft_fail_at(error, "case %" PRId64, number);
+    if (run->scouts && weft_case_failure(&done.outcome) == WEFT_MISMATCH_NONE)
+        return !has_had_enough(run); // it runs again in its turn
+    run->has_stopped = run->scouts != NULL;
     json_t *record = weft_case_record(number, &done.c, &done.outcome);
     if (!record || (number - run->results->range.first < DETAILED_CASES &&
                     !weft_record_add_layer(record, &done.c, &done.outcome))) {
@@ -170,12 +181,56 @@ static bool run_stretch(regression *run, weft_error *error) {
     for (; pool.tasks < left && pool.tasks < MAX_STRETCH; pool.tasks++) {
         weft_case c;
         weft_draw_options(&run->campaign->pins, number_at(run, pool.tasks), &c);
+        const weft_array array = weft_options_hardware(&c.options);
+        run->has_stopped = pool.tasks == 0 && run->results->failures > 0 &&
+                           run->campaign->stops_early &&
+                           weft_is_edited(run->campaign->flags.rtl_directory, array.dataflow) &&
+                           !weft_models_find(&run->tester.models, array);
+        if (run->has_stopped) {
+            fputs("weft: stopped before building another model; --max-failures N goes on\n",
+                  stderr);
+            return true;
+        }
         if (pool.tasks == 0 && !weft_tester_prepare(&run->tester, &c, error))
             return false;
-        if (!weft_models_find(&run->tester.models, weft_options_hardware(&c.options)))
+        if (!weft_models_find(&run->tester.models, array))
             break;
     }
     return weft_pool_run(&pool, error);
+}
+
+// The first cases are all of the default dataflow. If an edit left that one alone, those of the
+// edited ones go ahead, on the smallest array, and the first that fails ends the regression.
+static bool scout(regression *run, weft_error *error) {
+    const weft_campaign *campaign = run->campaign;
+    const weft_case_range range = run->results->range;
+    unsigned edited = 0;
+    if (!campaign->flags.rtl_directory || campaign->pins.options.given[WEFT_OPTION_DATAFLOW] ||
+        range.shard.count > 1 || !(campaign->stops_early || campaign->max_failures == 1))
+        return true;
+    bool ok = weft_edited_dataflows(campaign->flags.rtl_directory, &edited, error);
+    if (edited >> weft_options_default().dataflow & 1)
+        return ok;
+    int64_t numbers[BRIEF_CASES];
+    run->scouts = numbers;
+    for (weft_dataflow flow = 0; ok && flow < WEFT_DATAFLOW_COUNT && !has_had_enough(run); flow++) {
+        weft_pool pool = {
+            .jobs = run->tester.flags.jobs, .context = run, .work = work, .deliver = deliver};
+        for (int64_t position = 0;
+             ok && edited >> flow & 1 && position < BRIEF_CASES && position < range.count;
+             position++) {
+            weft_case c;
+            numbers[pool.tasks] = weft_range_case(range, position);
+            weft_draw_options(&campaign->pins, numbers[pool.tasks], &c);
+            if (c.options.dataflow == flow && pool.tasks == 0)
+                ok = weft_tester_prepare(&run->tester, &c, error);
+            pool.tasks += c.options.dataflow == flow &&
+                          weft_models_find(&run->tester.models, weft_options_hardware(&c.options));
+        }
+        ok = ok && (pool.tasks == 0 || weft_pool_run(&pool, error));
+    }
+    run->scouts = NULL;
+    return ok;
 }
 
 bool weft_campaign_run(const weft_campaign *campaign, weft_results *results, weft_error *error) {
@@ -186,11 +241,14 @@ bool weft_campaign_run(const weft_campaign *campaign, weft_results *results, wef
                    .probed_models = {.rtl_directory = campaign->flags.rtl_directory,
                                      .traced = true,
                                      .probed = true},
-                   .models = {.rtl_directory = campaign->flags.rtl_directory}},
+                   .models = {.rtl_directory = campaign->flags.rtl_directory,
+                              .is_brief = weft_range_size(results->range) <= BRIEF_CASES},
+                   .searches = campaign->searches,
+                   .has_pinned_array = campaign->pins.options.given[WEFT_OPTION_ARRAY]},
         .progress = weft_progress_open(1),
     };
     *error = (weft_error){0};
-    bool ok = true;
+    bool ok = scout(&run, error);
     while (ok && !has_had_enough(&run) && results->finished < weft_range_size(results->range))
         ok = run_stretch(&run, error);
     weft_progress_close(&run.progress);

@@ -11,7 +11,8 @@ typedef struct {
     weft_run_flags flags; // without options
     const char *folder;   // for failing cases; made at the first
     int64_t shrunk_failures, max_failures;
-    bool searches; // for the first divergence of each shrunk case
+    bool stops_early; // after a failure of edited RTL, before it would need another model
+    bool searches;    // for the first divergence of each shrunk case
     // The command that runs a saved case, for the caller to free; NULL without memory.
     char *(*rerun)(const void *context, const char *path, bool checks_events);
     const void *context;

@@ -23,21 +23,28 @@ typedef struct {
     weft_case_outcome outcome;
 } reply_body;
 
-static weft_model *model_for(weft_tester *tester, const weft_case *c, weft_error *error) {
-    return weft_models_get(&tester->models, weft_options_hardware(&c->options), error);
+static bool is_first_array(const weft_case *c) {
+    return !c->options.given[WEFT_OPTION_BANKS] && c->options.array.rows == WEFT_FIRST_ARRAY.rows &&
+           c->options.array.columns == WEFT_FIRST_ARRAY.columns;
 }
 
 // Unless all cases compare every event, only one array does, as each needs a probed model.
 static bool has_probed_model(const weft_tester *tester, const weft_case *c) {
-    return tester->flags.checks_events ||
-           (!tester->flags.values_only && !c->options.given[WEFT_OPTION_BANKS] &&
-            c->options.array.rows == WEFT_FIRST_ARRAY.rows &&
-            c->options.array.columns == WEFT_FIRST_ARRAY.columns);
+    return tester->flags.checks_events || (!tester->flags.values_only && is_first_array(c));
+}
+
+// Failures shrink to the first array, unless theirs is pinned.
+static weft_model *model_for(weft_tester *tester, const weft_case *c, weft_error *error) {
+    tester->models.probes_edited =
+        has_probed_model(tester, c) ||
+        (tester->searches && (tester->has_pinned_array || is_first_array(c)));
+    return weft_models_get(&tester->models, weft_options_hardware(&c->options), error);
 }
 
 bool weft_tester_prepare(weft_tester *tester, const weft_case *c, weft_error *error) {
-    return model_for(tester, c, error) &&
-           (!has_probed_model(tester, c) ||
+    const weft_model *model = model_for(tester, c, error);
+    return model &&
+           (weft_model_is_probed(model) || !has_probed_model(tester, c) ||
             weft_models_get(&tester->probed_models, weft_options_hardware(&c->options), error));
 }
 

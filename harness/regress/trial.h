@@ -10,6 +10,7 @@
 typedef struct {
     weft_run_flags flags; // without options, which each case carries
     weft_models models, probed_models;
+    bool searches, has_pinned_array;
     const char *divergence_path; // for the waveform of a mismatch; NULL for no search
 } weft_tester;
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "golden/formats/image.h"
+#include "golden/job/outside.h"
 #include "harness/base/counters.h"
 #include "harness/base/output.h"
 #include "harness/report/divergence.h"
@@ -200,7 +201,17 @@ static json_t *with_attention(json_t *layer, const weft_task_result *result) {
     return with(with(layer, "job_cycles", cycles), "job_lost", lost);
 }
 
+static json_t *engine_json(weft_dataflow dataflow) {
+    const weft_outside_engine *engine = weft_outside_engine_of(dataflow);
+    return json_pack("{ss so ss sb sb sb so}", "name", engine->name, "folder",
+                     weft_json_text(engine->folder), "top", engine->top, "skips", engine->skips,
+                     "wide-drain", engine->drains_wide, "rules", engine->rules != NULL, "hash",
+                     weft_json_hash(engine->hash));
+}
+
 static json_t *with_run(json_t *layer, const weft_task_result *result) {
+    if (weft_outside_engine_of(result->options.dataflow))
+        layer = with(layer, "engine", engine_json(result->options.dataflow));
     layer = with(layer, "options", options_json(&result->options));
     layer = with(layer, "rtl", counters_json(&result->verdict.rtl, result->options.array));
     layer = with(layer, "golden", counters_json(&result->verdict.golden, result->options.array));

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "golden/job/outside.h"
 #include "harness/report/json.h"
 
 // Remarks go to standard error if there is a task, and otherwise to the list.
@@ -61,8 +62,29 @@ static void tell_notes(listener *to, const weft_outline *outline, const weft_tas
             jobs[WEFT_MHA_ATTENTION].scale, jobs[WEFT_MHA_OUTPUT].scale);
     for (weft_event_kind kind = 0; kind < WEFT_EVENT_KIND_COUNT; kind++)
         if (result->verdict.unwatched_events >> kind & 1)
-            say(to, "warning: `%s` events were not compared, as their probe does not fit this RTL",
-                weft_event_describe(kind)->name);
+            say(to, "warning: `%s` events were not compared, as %s",
+                weft_event_describe(kind)->name,
+                weft_outside_engine_of(result->options.dataflow)
+                    ? "the engine's probes and rules do not both tell them"
+                    : "their probe does not fit this RTL");
+}
+
+static void tell_of_engine(listener *to, weft_dataflow dataflow) {
+    const weft_outside_engine *engine = weft_outside_engine_of(dataflow);
+    if (engine)
+        say(to, "note: %s is an outside engine, with no fitted energy or area%s", engine->name,
+            engine->rules ? ""
+                          : "; it has no rules, so its cycles and clock edges are the RTL's alone, "
+                            "and are not checked");
+}
+
+void weft_print_engine_notes(void) {
+    listener to = {.list = json_array()};
+    for (int code = WEFT_DATAFLOW_COUNT; code < weft_dataflow_count(); code++)
+        tell_of_engine(&to, (weft_dataflow)code);
+    for (size_t index = 0; index < json_array_size(to.list); index++)
+        fprintf(stderr, "%s\n", json_string_value(json_array_get(to.list, index)));
+    json_decref(to.list);
 }
 
 static void tell_wraps(listener *to, const weft_verdict *verdict) {
@@ -93,6 +115,7 @@ void weft_warn_of_missed_window(const weft_task *task, const weft_task_result *r
 
 json_t *weft_json_remarks(const weft_outline *outline, const weft_task_result *result) {
     listener to = {.list = json_array()};
+    tell_of_engine(&to, result->options.dataflow);
     tell_notes(&to, outline, result);
     tell_wraps(&to, &result->verdict);
     tell_missed_window(&to, result);

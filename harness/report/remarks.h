@@ -12,5 +12,7 @@ void weft_warn_of_missed_window(const weft_task *task, const weft_task_result *r
 
 // All of those, each behind "note: " or "warning: ". NULL without memory.
 json_t *weft_json_remarks(const weft_outline *outline, const weft_task_result *result);
+// What the outside engines lack, once for a command; the JSON has it with each layer.
+void weft_print_engine_notes(void);
 
 #endif

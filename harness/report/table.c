@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "golden/job/outside.h"
 #include "harness/base/counters.h"
 #include "harness/report/figures.h"
 #include "harness/report/json.h"
@@ -185,6 +186,8 @@ static const char *what_was_checked(const weft_run_flags *flags) {
         return "only the golden model ran, so only `expect` and the counter identities are checked";
     if (!flags->with_golden)
         return "only the RTL ran, so only `expect` and the counter identities are checked";
+    if (!weft_has_rules(flags->options.dataflow))
+        return "the RTL has the golden model's values, and meets the counter identities";
     return flags->values_only
                ? "the RTL and the golden model agree in every value; counters are not compared"
            : flags->checks_events

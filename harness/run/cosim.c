@@ -14,6 +14,7 @@
 #include "harness/run/export.h"
 #include "harness/run/identities.h"
 #include "harness/run/operators.h"
+#include "harness/sim/rules.h"
 
 // Where cycles are compared, a far longer run has failed anyway, and need not wait for the
 // watchdog.
@@ -104,13 +105,16 @@ static bool look_for_wraps(cosim *run) {
 }
 
 static bool predict(const cosim *run, const weft_job *job, weft_counters *counters) {
-    return golden_succeeded(weft_predict(run->problem, &job->descriptor, job->array,
-                                         run->settings->request.memory, NULL, counters),
-                            run->error);
+    const weft_prediction prediction = {run->problem, job, .memory = run->settings->request.memory};
+    return weft_predict_safely(&prediction, counters, run->error);
+}
+
+static bool has_rules(const weft_cosim_settings *settings) {
+    return weft_has_rules(settings->request.array.dataflow);
 }
 
 static weft_comparison comparison_of(const weft_cosim_settings *settings) {
-    return settings->values_only                                 ? WEFT_COMPARE_VALUES
+    return settings->values_only || !has_rules(settings)         ? WEFT_COMPARE_VALUES
            : settings->simulation.disturbances.stall_percent > 0 ? WEFT_COMPARE_ORDER
                                                                  : WEFT_COMPARE_CYCLES;
 }
@@ -119,10 +123,9 @@ static bool predict_own_job(cosim *run) {
     weft_counters *counters = &run->verdict->golden.counters;
     if (!run->settings->model || comparison_of(run->settings) != WEFT_COMPARE_CYCLES)
         return predict(run, &run->job, counters);
-    return golden_succeeded(weft_predict_signed(run->problem, &run->job.descriptor, run->job.array,
-                                                run->settings->request.memory, counters,
-                                                run->signatures),
-                            run->error);
+    const weft_prediction prediction = {run->problem, &run->job, run->settings->request.memory,
+                                        .signatures = run->signatures};
+    return weft_predict_safely(&prediction, counters, run->error);
 }
 
 static bool export_job(cosim *run) {
@@ -179,9 +182,18 @@ static bool run_golden(cosim *run, weft_detail *dense_mode_cycles) {
     const weft_mode mode = mode_of(&run->settings->request);
     weft_side *golden = &run->verdict->golden;
     const double start = weft_seconds();
+    if (!has_rules(run->settings)) {
+        // The side has no counters then, but an export needs this one.
+        const bool ok = run_kernel(run, &run->values->golden);
+        golden->counters.value[WEFT_COUNTER_PE_CYCLES_USEFUL] =
+            (uint64_t)run->verdict->useful_macs.value;
+        return ok;
+    }
+    const bool uses_threads =
+        run->settings->has_spare_cores && !weft_outside_engine_of(run->job.array.dataflow);
     weft_aside values, baseline;
-    weft_aside_start(&values, compute_values, run, run->settings->has_spare_cores);
-    weft_aside_start(&baseline, predict_baseline, run, run->settings->has_spare_cores);
+    weft_aside_start(&values, compute_values, run, uses_threads);
+    weft_aside_start(&baseline, predict_baseline, run, uses_threads);
     bool ok = predict_own_job(run);
     ok = weft_aside_finish(&values, ok, run->error);
     golden->ran = true;
@@ -202,7 +214,7 @@ static bool run_rtl(cosim *run) {
     weft_side *rtl = &run->verdict->rtl;
     weft_run_settings simulation = run->settings->simulation;
     simulation.memory = run->settings->request.memory;
-    if (run->settings->with_golden)
+    if (run->settings->with_golden && has_rules(run->settings))
         simulation.wave_problem = run->problem;
     if (!weft_plan_disturbance(run->settings->disturbance, run->problem, &run->job, &simulation,
                                run->error))
@@ -299,10 +311,10 @@ static void compare_timing(const cosim *run) {
 static void judge(const cosim *run, weft_detail dense_mode_cycles) {
     weft_verdict *verdict = run->verdict;
     const weft_job_request *request = &run->settings->request;
-    if (verdict->rtl.finished && verdict->golden.finished) {
+    if (verdict->rtl.finished && run->settings->with_golden)
         weft_compare_values(run->layout, run->values->rtl, run->values->golden, &verdict->mismatch);
+    if (verdict->rtl.finished && verdict->golden.finished)
         compare_timing(run);
-    }
 
     weft_identity_facts facts = {.mode = mode_of(request),
                                  .array = request->array,
@@ -326,6 +338,8 @@ static bool compare_events(cosim *run) {
     const weft_cosim_settings *settings = run->settings;
     const weft_search search = {.problem = run->problem,
                                 .job = &run->job,
+                                .model =
+                                    weft_model_is_probed(settings->model) ? settings->model : NULL,
                                 .settings = run->simulation,
                                 .comparison = comparison_of(settings)};
     weft_mismatch *mismatch = &run->verdict->mismatch;

@@ -5,6 +5,7 @@
 #include "harness/base/random.h"
 #include "harness/driver/bad_descriptors.h"
 #include "harness/driver/random_blocking.h"
+#include "harness/sim/rules.h"
 
 typedef struct {
     int64_t reads, writes;
@@ -96,9 +97,10 @@ bool weft_plan_disturbance(weft_disturbance kind, weft_problem problem, const we
     burst_counts bursts = {0};
     const weft_event_sink sink = {.emit = count_burst, .context = &bursts, .last_cycle = INT64_MAX};
     weft_counters counters;
-    if (weft_predict(problem, &job->descriptor, job->array, settings->memory,
-                     kind == WEFT_DISTURBANCE_RESET ? NULL : &sink, &counters) != WEFT_OK)
-        return weft_fail_no_memory(error); // the planner has checked the descriptor
+    const weft_prediction prediction = {problem, job, settings->memory,
+                                        .events = kind == WEFT_DISTURBANCE_RESET ? NULL : &sink};
+    if (!weft_predict_safely(&prediction, &counters, error))
+        return false;
     plan->decode_error = weft_one_in(&random, 2);
     if (kind == WEFT_DISTURBANCE_READ_ERROR)
         plan->failing_read = draw_point(&random, bursts.reads);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "golden/fibertree/bits.h"
+#include "golden/job/outside.h"
 #include "golden/job/result.h"
 #include "harness/base/output.h"
 
@@ -34,9 +35,9 @@ static json_t *appended(json_t *list, json_t *item) {
 
 static json_t *parameters(weft_array array) {
     return json_pack("{si si si si si si si si}", "Rows", array.rows, "Columns", array.columns,
-                     "Dataflow", (int)array.dataflow, "Banks", array.banks, "IntersectWindow",
-                     array.window, "IntersectDepth", array.depth, "BufferBytes", array.buffer_bytes,
-                     "BusBytes", array.bus_bytes);
+                     "Dataflow", weft_hardware_code(array.dataflow), "Banks", array.banks,
+                     "IntersectWindow", array.window, "IntersectDepth", array.depth, "BufferBytes",
+                     array.buffer_bytes, "BusBytes", array.bus_bytes);
 }
 
 static json_t *memory(const weft_job *job) {

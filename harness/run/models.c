@@ -2,10 +2,16 @@
 
 #include <string.h>
 
+#include "golden/job/outside.h"
+
 typedef struct {
     weft_array array;
     weft_model *model;
 } opened_model;
+
+bool weft_is_edited(const char *rtl_directory, weft_dataflow dataflow) {
+    return rtl_directory || weft_outside_engine_of(dataflow);
+}
 
 weft_model *weft_models_find(const weft_models *models, weft_array array) {
     const opened_model *opened = models->opened.items;
@@ -20,10 +26,13 @@ weft_model *weft_models_get(weft_models *models, weft_array array, weft_error *e
     if (model)
         return model;
 
+    const bool is_edited =
+        models->probes_edited && weft_is_edited(models->rtl_directory, array.dataflow);
     const weft_model_spec spec = {.rtl_directory = models->rtl_directory,
                                   .array = array,
-                                  .traced = models->traced,
-                                  .probed = models->probed};
+                                  .traced = models->traced || is_edited,
+                                  .probed = models->probed || is_edited,
+                                  .quick = is_edited && models->is_brief};
     model = weft_model_open(&spec, error);
     if (!model)
         return NULL;

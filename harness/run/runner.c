@@ -7,6 +7,9 @@
 #include "harness/base/pool.h"
 #include "harness/run/models.h"
 
+// Up to here, a model without optimisation saves more time in its build than it loses in the runs.
+enum { BRIEF_MACS = 4 << 20 };
+
 typedef struct {
     weft_batch *batch;
     const weft_run_flags *flags; // for each round
@@ -170,6 +173,13 @@ static bool open_models(runner *run, weft_error *error) {
     for (const weft_task *task = run->batch->tasks; task < end; task++)
         run->models.traced =
             run->models.traced || task->wave_path || flags_of(run, task)->with_activity;
+    double macs = 0;
+    bool may_search = false;
+    for (const weft_task *task = run->batch->tasks; task < end; task++) {
+        macs += task->is_shown ? (double)task->outline->dense_macs : 0;
+        may_search |= task->divergence_path || flags_of(run, task)->checks_events;
+    }
+    run->models.is_brief = run->models.probes_edited = may_search && macs <= BRIEF_MACS;
     weft_model *model = NULL;
     for (const weft_task *task = run->batch->tasks; task < end; task++)
         if (!find_model(run, task, &model, error))

@@ -49,9 +49,7 @@ static bool link_rtl(const char *folder, const char *original, weft_error *error
 }
 
 const char *weft_engine_name(weft_array array) {
-#define WORD(name) name,
-    static const char *const dataflows[] = {WEFT_DATAFLOW_NAMES(WORD)};
-    return dataflows[array.dataflow];
+    return weft_dataflow_names()[array.dataflow];
 }
 
 const char *weft_instruction_flags(void) {
@@ -75,8 +73,12 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
             "ROWS := %d\nCOLUMNS := %d\nTRACED := %d\nUNITS := %d\n"
             "RUNTIME := ../runtime-%016" PRIx64 "\n",
             spec->array.rows, spec->array.columns, spec->traced, units, build->runtime_key);
-    fprintf(output.stream, "DATAFLOW := %d\nBANKS := %d\n", spec->array.dataflow,
-            spec->array.banks);
+    fprintf(output.stream, "DATAFLOW := %d\nBANKS := %d\n",
+            weft_hardware_code(spec->array.dataflow), spec->array.banks);
+    const weft_outside_engine *outside = weft_outside_engine_of(spec->array.dataflow);
+    if (outside)
+        fprintf(output.stream, "ENGINE := -I" WEFT_OUTSIDE_COPY " -DWEFT_OUTSIDE_ENGINE=%s%s\n",
+                outside->top, outside->drains_wide ? " -DWEFT_OUTSIDE_DRAINS_WIDE" : "");
     const weft_array array = weft_with_defaults(spec->array);
     fprintf(output.stream,
             "SIZES := -GIntersectWindow=%d -GIntersectDepth=%d -GBufferBytes=%d -GBusBytes=%d\n",
@@ -89,20 +91,42 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
             weft_instruction_flags());
     fputs("SOURCES :=", output.stream);
     for (size_t i = 0; i < build->sources->count; i++)
-        if (weft_path_ends_with(build->sources->files[i].name, ".sv"))
+        if (weft_is_compiled(&build->sources->files[i]))
             fprintf(output.stream, " %s", build->sources->files[i].name);
     fputs("\ninclude " WEFT_MODEL_FOLDER "/model.mk\n", output.stream);
     return weft_output_commit(&output, error);
 }
 
+// The tools name the copies, and the user knows the files by their own folder.
+static void name_originals(const char *folder, weft_error *error) {
+    const weft_error copy = *error;
+    const char *rest = copy.message;
+    FILE *stream = fmemopen(error->message, sizeof error->message - 1, "w");
+    if (!stream)
+        return;
+    for (const char *found; (found = strstr(rest, WEFT_OUTSIDE_COPY));
+         rest = found + strlen(WEFT_OUTSIDE_COPY))
+        fprintf(stream, "%.*s%s", (int)(found - rest), rest, folder);
+    fputs(rest, stream);
+    fclose(stream);
+    error->message[sizeof error->message - 1] = '\0';
+}
+
 static bool run_make(const weft_build *build, weft_workshop *workshop, const char *target,
                      weft_error *error) {
     const weft_model_spec *spec = build->spec;
+    const weft_outside_engine *outside = weft_outside_engine_of(spec->array.dataflow);
+    const char *rtl = spec->rtl_directory ? spec->rtl_directory : weft_home(WEFT_HOME_RTL);
     char subject[PATH_MAX + 64];
     snprintf(subject, sizeof subject, "the %dx%d model of %s", spec->array.rows,
-             spec->array.columns,
-             spec->rtl_directory ? spec->rtl_directory : weft_home(WEFT_HOME_RTL));
-    return weft_run_make(workshop, target, subject, error);
+             spec->array.columns, outside ? outside->folder : rtl);
+    if (weft_run_make(workshop, target, subject, error))
+        return true;
+    if (outside && strstr(error->message, "%Error")) {
+        name_originals(outside->folder, error);
+        error->status = WEFT_EXIT_BAD_INPUT;
+    }
+    return false;
 }
 
 static bool lay_out(const weft_build *build, const char *folder, weft_error *error) {

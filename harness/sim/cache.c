@@ -52,13 +52,19 @@ static bool locate(entry *found, const weft_model_spec *spec, const weft_sources
     hash_sources(&key, sources->files + sources->rtl_count, sources->count - sources->rtl_count);
     found->runtime_key = key;
     hash_sources(&key, sources->files, sources->rtl_count);
-    const weft_array array = weft_with_defaults(spec->array);
+    weft_array array = weft_with_defaults(spec->array);
+    const weft_outside_engine *outside = weft_outside_engine_of(array.dataflow);
+    array.dataflow = (weft_dataflow)weft_hardware_code(array.dataflow);
     hash(&key, &array, sizeof array);
+    if (outside) {
+        hash(&key, outside->top, strlen(outside->top));
+        hash(&key, &outside->drains_wide, sizeof outside->drains_wide);
+    }
     // Unlike machines may share a cache.
     hash(&key, weft_instruction_flags(), strlen(weft_instruction_flags()));
 
     const char *quick = getenv("WEFT_QUICK_BUILD");
-    found->quick = quick && *quick && strcmp(quick, "0") != 0;
+    found->quick = quick && *quick ? strcmp(quick, "0") != 0 : spec->quick;
     const char *coverage = getenv("WEFT_COVERAGE");
     found->covered = coverage && *coverage;
     found->cache = weft_cache_directory();
@@ -141,12 +147,14 @@ weft_model *weft_model_open(const weft_model_spec *spec, weft_error *error) {
         return NULL;
     }
     model->traced = spec->traced;
+    model->probed = spec->probed;
 
     weft_sources sources;
     entry found = {0};
-    const char *probed = spec->probed ? weft_engine_name(spec->array) : NULL;
-    bool ok = weft_sources_read(&sources, spec->rtl_directory, probed, error) &&
-              find(&found, spec, &sources, error) && load(model, found.library, error);
+    bool ok =
+        weft_sources_read(&sources, spec->rtl_directory, spec->array.dataflow, spec->probed, error);
+    weft_sources_keep(&sources, spec->array.dataflow);
+    ok = ok && find(&found, spec, &sources, error) && load(model, found.library, error);
     weft_outside_free(&found.outside);
     weft_sources_free(&sources);
     if (ok)
@@ -159,4 +167,8 @@ void weft_model_close(weft_model *model) {
     if (model && model->library)
         dlclose(model->library);
     free(model);
+}
+
+bool weft_model_is_probed(const weft_model *model) {
+    return model && model->probed;
 }

@@ -10,7 +10,7 @@
 struct weft_model {
     void *library;
     const weft_model_interface *calls;
-    bool traced;
+    bool traced, probed;
 };
 
 // Runs Verilator, unless the cache knows them. Free `outside` after a failure too.

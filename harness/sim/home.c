@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,13 +40,17 @@ static void find_all(void) {
                                         WEFT_PROBE_FOLDER,
                                         WEFT_ENGINE_FOLDER,
                                         "harness/block/model",
-                                        "scripts/templates"};
-    if (!*home) {
+                                        "scripts/templates",
+                                        "."};
+    const bool is_installed = !*home;
+    if (is_installed) {
         find_installation();
         find_user_cache();
     }
-    for (int folder = 0; folder < WEFT_HOME_FOLDERS; folder++)
+    for (int folder = 0; folder < WEFT_HOME_HEADERS; folder++)
         snprintf(folders[folder], sizeof *folders, "%s/%s", home, names[folder]);
+    snprintf(folders[WEFT_HOME_HEADERS], sizeof *folders, "%s%s", home,
+             is_installed ? "/../../include/weft" : "");
 }
 
 static pthread_once_t found = PTHREAD_ONCE_INIT;

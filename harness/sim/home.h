@@ -13,6 +13,8 @@ typedef enum {
     WEFT_HOME_ENGINES,
     WEFT_HOME_BLOCK_MODEL,
     WEFT_HOME_TEMPLATES,
+    WEFT_HOME_ROOT,    // which holds those above
+    WEFT_HOME_HEADERS, // which holds golden/
     WEFT_HOME_FOLDERS
 } weft_home_folder;
 

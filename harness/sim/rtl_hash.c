@@ -70,7 +70,7 @@ static bool hash_loaded_files(uint64_t *hash, const weft_sources *sources,
 bool weft_rtl_hash(const char *rtl_directory, uint64_t *hash, weft_error *error) {
     weft_sources sources;
     weft_outside outside = {0};
-    bool ok = weft_sources_read(&sources, rtl_directory, NULL, error), asks = false;
+    bool ok = weft_sources_read(&sources, rtl_directory, 0, false, error), asks = false;
     *hash = 0;
     for (size_t index = 0; ok && index < sources.rtl_count; index++) {
         const weft_source *file = &sources.files[index];
@@ -80,7 +80,32 @@ bool weft_rtl_hash(const char *rtl_directory, uint64_t *hash, weft_error *error)
     ok = ok && (!asks || weft_find_outside_files(&sources, &outside, error)) &&
          hash_loaded_files(hash, &sources, &outside, error);
     *hash = weft_hash_number(*hash, outside.contents);
+    for (int code = WEFT_DATAFLOW_COUNT; code < weft_dataflow_count(); code++)
+        *hash = weft_hash_number(*hash, weft_outside_engine_of((weft_dataflow)code)->hash);
     weft_outside_free(&outside);
     weft_sources_free(&sources);
     return ok;
+}
+
+static bool hash_dataflow(const char *rtl_directory, weft_dataflow dataflow, uint64_t *hash,
+                          weft_error *error) {
+    weft_sources sources;
+    const bool ok = weft_sources_read(&sources, rtl_directory, dataflow, false, error);
+    weft_sources_keep(&sources, dataflow);
+    for (size_t index = 0; ok && index < sources.rtl_count; index++)
+        *hash = weft_hash_bytes(*hash, sources.files[index].text, sources.files[index].bytes);
+    weft_sources_free(&sources);
+    return ok;
+}
+
+bool weft_edited_dataflows(const char *rtl_directory, unsigned *edited, weft_error *error) {
+    *edited = 0;
+    for (weft_dataflow dataflow = 0; dataflow < WEFT_DATAFLOW_COUNT; dataflow++) {
+        uint64_t copy = 0, own = 0;
+        if (!hash_dataflow(rtl_directory, dataflow, &copy, error) ||
+            !hash_dataflow(NULL, dataflow, &own, error))
+            return false;
+        *edited |= (unsigned)(copy != own) << dataflow;
+    }
+    return true;
 }

@@ -16,7 +16,8 @@ static bool reset(weft_bench *bench) {
     return weft_bench_reset(bench) &&
            weft_expect_register(bench, WEFT_REG_IDENTITY, "identity", WEFT_IDENTITY) &&
            weft_expect_register(bench, WEFT_REG_ARRAY, "array",
-                                array.rows | array.columns << 8 | array.dataflow << 16) &&
+                                array.rows | array.columns << 8 |
+                                    weft_hardware_code(array.dataflow) << 16) &&
            weft_expect_register(bench, WEFT_REG_STATUS, "status", 0);
 }
 

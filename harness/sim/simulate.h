@@ -15,12 +15,14 @@ typedef struct {
     weft_array array;
     bool traced;
     bool probed; // it can tell its events; this reaches deep into the RTL's hierarchy
+    bool quick;  // builds sooner and runs slower, unless WEFT_QUICK_BUILD says otherwise
 } weft_model_spec;
 
 const char *weft_cache_directory(void);
 // Builds the model if the cache lacks it, and says so on standard error.
 weft_model *weft_model_open(const weft_model_spec *spec, weft_error *error);
 void weft_model_close(weft_model *model);
+bool weft_model_is_probed(const weft_model *model);
 
 // What a real system may do to the accelerator. `{0}` does none of it.
 typedef struct {

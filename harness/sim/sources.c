@@ -19,6 +19,7 @@ typedef struct {
     const char *copy; // its name in the build's folder
     const char *const *endings;
     weft_exit blame;
+    const char *left_out; // a folder directly within it; may be NULL
 } folder;
 
 static bool is_source(const folder *from, const char *name) {
@@ -40,7 +41,7 @@ static bool add_file(weft_sources *sources, const folder *from, const FTSENT *en
     relative += strspn(relative, "/");
     if (!is_plain(relative))
         return weft_fail(error, from->blame,
-                         "%s: within the RTL's folder, names may hold only letters, digits and "
+                         "%s: within a folder of RTL, names may hold only letters, digits and "
                          "\"._-+\"",
                          path);
     if (entry->fts_info != FTS_F)
@@ -96,7 +97,9 @@ static bool add_folder(weft_sources *sources, const folder *from, weft_error *er
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         int info = entry->fts_info;
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') // such as an editor's lock
+        const bool is_left_out =
+            entry->fts_level == 1 && from->left_out && strcmp(entry->fts_name, from->left_out) == 0;
+        if (is_left_out || (entry->fts_level > 0 && entry->fts_name[0] == '.')) // an editor's lock
             fts_set(walk, entry, FTS_SKIP);
         else if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS)
             ok = weft_fail(error, from->blame, "%s: %s", entry->fts_path,
@@ -125,31 +128,103 @@ static bool check_is_rtl(const folder *rtl, weft_error *error) {
 }
 
 // Those of the shared units, and any that the engine has of its own.
-static bool add_probes(weft_sources *sources, const char *engine, weft_error *error) {
+static bool add_probes(weft_sources *sources, weft_dataflow dataflow, weft_error *error) {
+    const weft_outside_engine *outside = weft_outside_engine_of(dataflow);
+    const char *engine = weft_dataflow_names()[dataflow];
     static const char *const endings[] = {".sv", ".svh", ".sh", NULL};
     char path[2 * PATH_MAX], copy[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/probes", weft_home(WEFT_HOME_ENGINES), engine);
-    snprintf(copy, sizeof copy, WEFT_ENGINE_FOLDER "/%s/probes", engine);
+    if (outside)
+        snprintf(path, sizeof path, "%s/probes", outside->folder);
+    else
+        snprintf(path, sizeof path, "%s/%s/probes", weft_home(WEFT_HOME_ENGINES), engine);
+    snprintf(copy, sizeof copy, WEFT_ENGINE_FOLDER "/%s/probes", outside ? "outside" : engine);
     const folder shared = {weft_home(WEFT_HOME_PROBES), WEFT_PROBE_FOLDER, endings,
-                           WEFT_EXIT_ENVIRONMENT};
-    const folder own = {path, copy, endings, WEFT_EXIT_ENVIRONMENT};
+                           WEFT_EXIT_ENVIRONMENT, NULL};
+    const folder own = {path, copy, endings, WEFT_EXIT_ENVIRONMENT, NULL};
     struct stat status;
     return add_folder(sources, &shared, error) &&
            (stat(path, &status) != 0 || add_folder(sources, &own, error));
 }
 
-bool weft_sources_read(weft_sources *sources, const char *rtl_directory, const char *probed,
-                       weft_error *error) {
+bool weft_sources_read_engine(weft_sources *sources, const char *path, const char *const *endings,
+                              weft_error *error) {
+    const folder engine = {path, WEFT_OUTSIDE_COPY, endings, WEFT_EXIT_BAD_INPUT, "probes"};
+    return add_folder(sources, &engine, error);
+}
+
+const char *weft_outside_name(const weft_source *file) {
+    return strncmp(file->name, WEFT_OUTSIDE_COPY "/", sizeof WEFT_OUTSIDE_COPY) == 0
+               ? file->name + sizeof WEFT_OUTSIDE_COPY
+               : NULL;
+}
+
+bool weft_is_compiled(const weft_source *file) {
+    return weft_path_ends_with(file->name, ".sv") ||
+           (weft_outside_name(file) && weft_path_ends_with(file->name, ".v"));
+}
+
+static bool is_of_another_dataflow(const weft_source *file, weft_dataflow dataflow) {
+    char start[64];
+    for (weft_dataflow other = 0; other < WEFT_DATAFLOW_COUNT; other++) {
+        const int length =
+            snprintf(start, sizeof start, "rtl/engine/%s/", weft_dataflow_names()[other]);
+        if (strncmp(file->name, start, (size_t)length) == 0)
+            return other != dataflow && weft_is_compiled(file) &&
+                   !weft_path_ends_with(file->name, "_pkg.sv");
+    }
+    return false;
+}
+
+// By the file's name, which is its module's. The table names every engine, and builds only one.
+static bool is_used_by(const weft_source *file, const weft_source *user) {
+    const char *module = strrchr(file->name, '/') + 1;
+    return strcmp(user->name, "rtl/engine/weft_engine.sv") != 0 &&
+           memmem(user->text, user->bytes, module, strcspn(module, "."));
+}
+
+void weft_sources_keep(weft_sources *sources, weft_dataflow dataflow) {
+    weft_source *files = sources->files;
+    bool *is_kept = calloc(sources->count + 1, sizeof *is_kept);
+    if (!is_kept)
+        return;
+    for (size_t file = 0; file < sources->count; file++)
+        is_kept[file] = !is_of_another_dataflow(&files[file], dataflow);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t file = 0; file < sources->rtl_count; file++)
+            for (size_t user = 0; !is_kept[file] && user < sources->rtl_count; user++)
+                if (is_kept[user] && is_used_by(&files[file], &files[user]))
+                    grew = is_kept[file] = true;
+    }
+    size_t kept = 0;
+    for (size_t file = 0; file < sources->count; file++) {
+        if (is_kept[file]) {
+            files[kept++] = files[file];
+        } else {
+            free(files[file].name);
+            free(files[file].text);
+        }
+    }
+    sources->rtl_count -= sources->count - kept;
+    sources->count = kept;
+    free(is_kept);
+}
+
+bool weft_sources_read(weft_sources *sources, const char *rtl_directory, weft_dataflow dataflow,
+                       bool probed, weft_error *error) {
+    const weft_outside_engine *outside = weft_outside_engine_of(dataflow);
     static const char *const rtl_endings[] = {".sv", ".svh", ".v", ".vh", NULL};
-    static const char *const wrapper_endings[] = {".sv", ".cpp", ".h", ".mk", NULL};
+    static const char *const wrapper_endings[] = {".sv", ".cpp", ".h", ".mk", ".sh", NULL};
     const folder rtl = {rtl_directory ? rtl_directory : weft_home(WEFT_HOME_RTL), "rtl",
-                        rtl_endings, rtl_directory ? WEFT_EXIT_BAD_INPUT : WEFT_EXIT_ENVIRONMENT};
+                        rtl_endings, rtl_directory ? WEFT_EXIT_BAD_INPUT : WEFT_EXIT_ENVIRONMENT,
+                        NULL};
     const folder wrapper = {weft_home(WEFT_HOME_MODEL), WEFT_MODEL_FOLDER, wrapper_endings,
-                            WEFT_EXIT_ENVIRONMENT};
+                            WEFT_EXIT_ENVIRONMENT, NULL};
 
     *sources = (weft_sources){.rtl_folder = rtl.path};
     if (!check_is_rtl(&rtl, error) || !add_folder(sources, &rtl, error) ||
-        (probed && !add_probes(sources, probed, error)))
+        (outside && !weft_sources_read_engine(sources, outside->folder, rtl_endings, error)) ||
+        (probed && !add_probes(sources, dataflow, error)))
         return false;
     sources->rtl_count = sources->count;
     return add_folder(sources, &wrapper, error);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "golden/job/outside.h"
 #include "harness/base/words.h"
 
 enum { MAX_LATENCY = 1000000 };
@@ -45,6 +46,21 @@ static weft_option_value print_choice(const option_row *row, const void *field) 
     weft_option_value value = {.kind = WEFT_VALUE_WORD};
     snprintf(value.text, sizeof value.text, "%s", row->words[*(const int *)field]);
     return value;
+}
+
+static bool parse_dataflow(const option_row *row, const char *text, void *field,
+                           weft_error *error) {
+    (void)row;
+    if (weft_parse_choice(text, weft_dataflow_names(), field, error))
+        return true;
+    const weft_error cause = *error;
+    return weft_fail(error, cause.status, "%s; an outside engine needs --engine DIR",
+                     cause.message);
+}
+
+static weft_option_value print_dataflow(const option_row *row, const void *field) {
+    (void)row;
+    return print_choice(&(option_row){.words = weft_dataflow_names()}, field);
 }
 
 // The hardware writes only some of the formats that it reads.
@@ -160,6 +176,7 @@ static weft_option_value print_density(const option_row *row, const void *field)
 }
 
 static const option_type choice_type = {parse_choice, print_choice};
+static const option_type dataflow_type = {parse_dataflow, print_dataflow};
 static const option_type output_format_type = {parse_output_format, print_choice};
 static const option_type integer_type = {parse_integer, print_integer};
 static const option_type passes_type = {parse_passes, print_integer};
@@ -175,7 +192,6 @@ static const option_type density_type = {parse_density, print_density};
 
 static const char *const modes[] = {WEFT_MODE_NAMES(WORD) NULL};
 #define ALTERNATIVE(code, name) "|" #name
-static const char *const dataflows[] = {WEFT_DATAFLOW_NAMES(WORD) NULL};
 static const char *const splits[] = {WEFT_SPLIT_NAMES(WORD) NULL};
 static const char *const formats[] = {WEFT_FORMAT_NAMES(WORD) "auto", NULL};
 
@@ -187,7 +203,7 @@ static const option_row table[WEFT_OPTION_COUNT] = {
     [WEFT_OPTION_DATAFLOW] = {
         {"dataflow", &WEFT_DATAFLOWS(ALTERNATIVE)[1], WEFT_DEFAULT_DATAFLOW,
          "The engine that multiplies"},
-        FIELD(dataflow), &choice_type, .words = dataflows},
+        FIELD(dataflow), .type = &dataflow_type},
     [WEFT_OPTION_ARRAY] = {
         {"array", "RxC", "8x8", "Rows and columns of multipliers, 1x1 to 16x16"},
         FIELD(array), &array_type, .low = 1, .high = WEFT_MAX_ARRAY_SIDE},

@@ -47,6 +47,10 @@ module weft_engine
     output attention_reply_t   attention_o,
     output activity_t          activity_o
 );
+`ifdef WEFT_OUTSIDE_ENGINE
+  localparam dataflow_e OutsideDataflow = dataflow_e'(255);
+`endif
+
   case (Build.dataflow)
     DataflowOs: begin : g_os
       weft_os_engine #(Build, Pixels) u_engine (.*);
@@ -60,6 +64,20 @@ module weft_engine
     DataflowLockstep: begin : g_lockstep
       weft_lockstep_engine #(Build, Pixels) u_engine (.*);
     end
+`ifdef WEFT_OUTSIDE_ENGINE
+    // docs/engines.md. The ports are named, so that one that is missing is an error, and `.*` makes
+    // one too many an error as well.
+    OutsideDataflow: begin : g_outside
+      `WEFT_OUTSIDE_ENGINE #(.Build(Build), .Pixels(Pixels)) u_engine (
+          .clk_i, .clear_i, .test_enable_i, .job_i, .accepts_o,
+          .block_valid_i, .block_ready_o, .block_i,
+          .fill_i, .fill_data_i, .loads_i, .take_o,
+          .owed_o, .drain_i, .sums_o,
+          .attention_i, .attention_o, .activity_o,
+          .*
+      );
+    end
+`endif
     default: begin : g_unknown
       $fatal(1, "Dataflow must be one of the codes of weft_pkg::dataflow_e");
     end

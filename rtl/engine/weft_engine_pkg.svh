@@ -21,7 +21,11 @@ package weft_engine_pkg;
       DataflowWs: return '{columns, 16, 1, 0, WsFilters, Conv};
       DataflowCartesian: return '{rows, columns, 1, 0, BlockFilters, Conv};
       DataflowLockstep: return '{rows, columns, 1, steps, BlockFilters, Conv};
-      default: return '{1, 1, 1, 0, BlockFilters, Conv};  // which weft_engine refuses
+`ifdef WEFT_OUTSIDE_DRAINS_WIDE
+      default: return '{rows, columns, drain_width(columns), steps, BlockFilters, Conv};
+`else
+      default: return '{rows, columns, 1, steps, BlockFilters, Conv};  // an outside engine's
+`endif
     endcase
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */

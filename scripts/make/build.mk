@@ -44,8 +44,10 @@ $(BUILD)/%.a: $(BUILD)/sources.txt | $(AFTER_DEPS)
 $(GOLDEN_LIBRARY): $(call objects,$(GOLDEN_SOURCES))
 $(HARNESS_LIBRARY): $(call objects,$(HARNESS_SOURCES))
 
+# An outside engine's rules may call any function of the golden model.
 $(WEFT): $(call objects,$(MAIN_SOURCE)) $(HARNESS_LIBRARY) $(GOLDEN_LIBRARY)
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter-out $(GOLDEN_LIBRARY),$^) -rdynamic \
+	    -Wl,--whole-archive $(GOLDEN_LIBRARY) -Wl,--no-whole-archive $(LIBRARIES) -o $@
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d $(BUILD)/objects/*/*/*/*.d)

@@ -22,6 +22,7 @@ class Build:
     dataflow: str
     array: str
     options: tuple[str, ...] = ()  # further ones of `weft run`, such as `buffer-size=4096`
+    engine: Path | None = None  # the folder of an outside one, whose name is then `dataflow`
 
     @property
     def name(self) -> str:
@@ -31,7 +32,12 @@ class Build:
 
     def run(self, workloads: list[Path], flags: list[str], folder: Path) -> list[Json]:
         """Returns the layers of the report."""
-        hardware = ["--dataflow", self.dataflow, "--array", self.array]
+        hardware = ["--array", self.array]
+        hardware += (
+            ["--engine", str(self.engine.absolute())]
+            if self.engine
+            else ["--dataflow", self.dataflow]
+        )
         hardware += [word for option in self.options for word in f"--{option}".split("=", 1)]
         files = [str(path.absolute()) for path in workloads]
         command = [str(self.weft.absolute()), "run", *files, *hardware, *flags]
@@ -58,3 +64,25 @@ class Build:
                 [folder / "any.json"], ["--model", "golden", "--export", "."], folder
             )
             return json.loads((folder / "any.job.json").read_bytes())["parameters"], report
+
+
+def outside_build(weft: Path, folder: Path, array: str, options: tuple[str, ...]) -> Build:
+    name = Build(weft, "", array, options, folder).describe()[1]["engine"]["name"]
+    return Build(weft, name, array, options, folder)
+
+
+def engine_sources(folder: Path) -> list[Path]:
+    """What `weft` compiles of an outside engine, packages first."""
+    names = [path.relative_to(folder) for path in folder.rglob("*") if path.suffix in (".sv", ".v")]
+    names.sort(key=lambda name: (not name.name.endswith("_pkg.sv"), name))
+    return [
+        folder / name
+        for name in names
+        if name.parts[0] != "probes" and not any(part.startswith(".") for part in name.parts)
+    ]
+
+
+def engine_defines(engine: Json) -> list[str]:
+    """From a report's `engine`."""
+    wide = ["WEFT_OUTSIDE_DRAINS_WIDE"] if engine["wide-drain"] else []
+    return [f"WEFT_OUTSIDE_ENGINE={engine['top']}", *wide]

@@ -45,14 +45,26 @@ def stub(name: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -> st
 
 
 def elaborate(
-    top: str, parameters: Mapping[str, int], rtl: Path | None, sources: Sequence[Path] = ()
+    top: str,
+    parameters: Mapping[str, int],
+    rtl: Path | None,
+    sources: Sequence[Path] = (),
+    includes: Sequence[Path] = (),
+    defines: Sequence[str] = (),
 ) -> Source:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # Without `proc`, whose cells are numbered across the design, equal modules have equal text.
         options = ["--keep-hierarchy", "--no-proc"]
         read = yosys.read_slang(
-            top, folder, rtl=rtl, sources=sources, parameters=parameters, options=options
+            top,
+            folder,
+            rtl=rtl,
+            sources=sources,
+            includes=includes,
+            parameters=parameters,
+            defines=defines,
+            options=options,
         )
         yosys.run([read, "write_rtlil -readable design.il"], folder)
         found = MODULE.findall((folder / "design.il").read_text(errors="replace"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yosys
 from dataflows import DATAFLOWS
-from synth.builds import TOP, Build
+from synth.builds import TOP, Build, engine_defines, engine_sources, outside_build
 from synth.closure import RAM_READ_SHARE, close_timing
 from synth.delays import Timing
 from synth.elaborate import Source, elaborate
@@ -35,6 +35,7 @@ def shared_options(program: str, description: str | None, array: str) -> argpars
     )
     add("--array", default=array)
     add("--dataflow", nargs="+", help="by default, all")
+    add("--engine", type=Path, action="append", default=[], help="an outside engine's folder")
     add("--set", action="append", default=[], metavar="OPTION=VALUE", help="such as bus-width=64")
     add("--rtl", type=Path, default=yosys.RTL)
     add("--out", type=Path, default=yosys.ROOT / "build/synth")
@@ -55,7 +56,11 @@ class Flow:
         os.environ.setdefault("WEFT_QUICK_BUILD", "1")  # the runs are short
         self.builds = [
             Build(arguments.weft, dataflow, arguments.array, tuple(arguments.set))
-            for dataflow in arguments.dataflow or DATAFLOWS
+            for dataflow in arguments.dataflow or ([] if arguments.engine else DATAFLOWS)
+        ]
+        self.builds += [
+            outside_build(arguments.weft, folder, arguments.array, tuple(arguments.set))
+            for folder in arguments.engine
         ]
         for build in self.builds:
             build.describe()  # so that a bad option is refused at once
@@ -94,7 +99,11 @@ class Flow:
         return confirmed_paths(netlist, timing, self.read_delay, folder)
 
     def source(self, build: Build) -> Source:
-        return elaborate(TOP, build.describe()[0], self.rtl)
+        parameters, report = build.describe()
+        if not build.engine:
+            return elaborate(TOP, parameters, self.rtl)
+        sources, defines = engine_sources(build.engine), engine_defines(report["engine"])
+        return elaborate(TOP, parameters, self.rtl, sources, [build.engine], defines)
 
     def timed_netlist(self, source: Source) -> tuple[Netlist, Timing]:
         return close_timing(self.mapper, source, LIMIT_IN_MACS * self.mac_delay)

@@ -1,15 +1,16 @@
 # Builds model.so in a folder that holds a copy of the sources, so that every path is a plain word.
 # build.c gives ROWS, COLUMNS, DATAFLOW, BANKS, SIZES (the other parameters, as flags), TRACED,
-# COVERED and PROBED (0 or 1), UNITS, OPTIMISE, SOURCES and RUNTIME,
-# the start of the paths of the objects that all models share. Verilator's own makefile would need
-# Python. An include that the copy lacks is found in original_rtl, a link to the RTL's own folder.
+# COVERED and PROBED (0 or 1), ENGINE (flags for an outside one), UNITS, OPTIMISE, SOURCES and
+# RUNTIME, the start of the paths of the objects that all models share. Verilator's own makefile
+# would need Python. An include that the copy lacks is found in original_rtl, a link to the RTL's own
+# folder.
 # --skip-identical makes Verilator list the files that it read.
 MAKEFLAGS += --no-builtin-rules
 HERE := harness/sim/model
 INCLUDE := $(shell verilator --getenv VERILATOR_ROOT)/include
 
 VERILATOR_FLAGS := --cc --prefix Vweft --Mdir generated --top-module weft_sim_top \
-    -Irtl -Ioriginal_rtl --skip-identical \
+    -Irtl -Ioriginal_rtl $(ENGINE) --skip-identical \
     -GRows=$(ROWS) -GColumns=$(COLUMNS) -GDataflow=$(DATAFLOW) -GBanks=$(BANKS) $(SIZES) \
     --assert --x-initial unique -O3 \
     --no-timing --timescale-override 1ns/1ns --no-decoration \
@@ -22,6 +23,7 @@ ifeq ($(TRACED),1)
 VERILATOR_FLAGS += --trace --trace-structs --no-trace-params --trace-max-width 1048576 \
     --trace-max-array 64
 RUNTIME_PARTS += verilated_vcd_c
+TRACE_OBJECTS := trace.o slow_trace.o
 endif
 ifeq ($(PROBED),1)
 VERILATE := sh harness/sim/probes/fit.sh verilator
@@ -39,9 +41,11 @@ COMPILE_MODEL := $(COMPILE) -Igenerated -DVM_TRACE=$(TRACED) -DWEFT_ROWS=$(ROWS)
 # OPTIMISE may name this. It is within a few percent of -O2, and compiles in three quarters the time.
 FOR_SPEED := -O1 -ftree-slp-vectorize -fpeephole2 -fstrict-aliasing -fexpensive-optimizations \
     -fno-tree-pta
+# The folder's name without its hash, which stays the same from edit to edit.
+KIND := $(shell basename "$$PWD" | sed 's/-[^-]*$$//')
 FAST_UNITS := $(addprefix fast,$(shell seq $(UNITS)))
 
-model.so: $(FAST_UNITS:%=%.o) slow.o $(RUNTIME_OBJECTS)
+model.so: $(FAST_UNITS:%=%.o) slow.o $(TRACE_OBJECTS) $(RUNTIME_OBJECTS)
 	g++ -shared -pthread -Wl,--no-undefined $^ -latomic -o $@
 
 .PHONY: verilated
@@ -52,15 +56,21 @@ generated:
 
 # Reading Verilator's headers takes longer than compiling a small file, so files are compiled in a
 # few units. Those that run every cycle are dealt out by size, and the last unit takes the
-# wrapper; the others need no optimisation.
+# wrapper; the others need no optimisation. What writes traces stands apart, as few edits change it.
+COMPILE_UNIT = sh $(HERE)/compile.sh $(basename $@) $(RUNTIME)-$(KIND) $(COMPILE_MODEL)
+
 $(FAST_UNITS:%=%.o): fast%.o: generated
-	ls -S generated/*.cpp | grep -Ev '__(Slow|Syms)' | sed -n '$*~$(UNITS)s/.*/#include "&"/p' >fast$*.cpp
-	$(if $(filter $(UNITS),$*),echo '#include "$(HERE)/model.cpp"' >>fast$*.cpp)
-	$(COMPILE_MODEL) $(OPTIMISE) fast$*.cpp -o $@
+	{ ls -S generated/*.cpp | grep -Ev '__(Slow|Syms|Trace)' | sed -n '$*~$(UNITS)p'; \
+	    $(if $(filter $(UNITS),$*),echo $(HERE)/model.cpp;) } | $(COMPILE_UNIT) $(OPTIMISE)
 
 slow.o: generated
-	ls generated/*.cpp | grep -E '__(Slow|Syms)' | sed 's/.*/#include "&"/' >slow.cpp
-	$(COMPILE_MODEL) -O0 slow.cpp -o $@
+	ls generated/*.cpp | grep -E '__(Slow|Syms)' | grep -v __Trace | $(COMPILE_UNIT) -O0
+
+trace.o: generated
+	ls generated/*__Trace*.cpp | grep -v __Slow | $(COMPILE_UNIT) $(OPTIMISE)
+
+slow_trace.o: generated
+	ls generated/*__Trace*.cpp | grep __Slow | $(COMPILE_UNIT) -O0
 
 # Another model's build may be making the same object.
 $(RUNTIME)-%.o:

@@ -1,0 +1,56 @@
+#include "golden/job/outside.h"
+
+#include <stddef.h>
+
+enum { OUTSIDE_CODE = 255 };
+
+#define WORD(name) name,
+
+static weft_outside_engine engines[WEFT_MAX_OUTSIDE_ENGINES];
+static weft_dataflow_limits limits[WEFT_MAX_OUTSIDE_ENGINES];
+static const char *names[WEFT_MAX_DATAFLOWS + 1] = {WEFT_DATAFLOW_NAMES(WORD)};
+static int added;
+
+static weft_geometry wide_geometry(weft_array array) {
+    weft_geometry geometry = weft_one_sum_in_each_pe(array);
+    geometry.drain_filters = weft_drain_width(array.columns);
+    return geometry;
+}
+
+int weft_add_outside_engine(const weft_outside_engine *engine) {
+    if (added == WEFT_MAX_OUTSIDE_ENGINES) {
+        return -1;
+    }
+    engines[added] = *engine;
+    limits[added] = *weft_limits_of(WEFT_PLAINEST_DATAFLOW);
+    limits[added].never_skips = !engine->skips;
+    limits[added].geometry = engine->drains_wide ? wide_geometry : weft_one_sum_in_each_pe;
+    names[WEFT_DATAFLOW_COUNT + added] = engines[added].name;
+    return WEFT_DATAFLOW_COUNT + added++;
+}
+
+const weft_outside_engine *weft_outside_engine_of(weft_dataflow dataflow) {
+    const int index = (int)dataflow - WEFT_DATAFLOW_COUNT;
+    return index >= 0 && index < added ? &engines[index] : NULL;
+}
+
+const weft_dataflow_limits *weft_outside_limits_of(weft_dataflow dataflow) {
+    return &limits[dataflow - WEFT_DATAFLOW_COUNT];
+}
+
+int weft_dataflow_count(void) {
+    return WEFT_DATAFLOW_COUNT + added;
+}
+
+const char *const *weft_dataflow_names(void) {
+    return names;
+}
+
+int weft_hardware_code(weft_dataflow dataflow) {
+    return weft_outside_engine_of(dataflow) ? OUTSIDE_CODE : (int)dataflow;
+}
+
+bool weft_has_rules(weft_dataflow dataflow) {
+    const weft_outside_engine *outside = weft_outside_engine_of(dataflow);
+    return !outside || outside->rules;
+}
