@@ -2,12 +2,14 @@
 # Runs a page's `sh` blocks in order, here, each in a shell of its own, with `weft` from the PATH.
 # A block must succeed, unless it says "# exits N". Each line of a `text` block must be a line of
 # what the block before it printed.
-# Usage: run_tutorial.sh PAGE
+# Usage: run_tutorial.sh PAGE [HEADING], where a heading of the second level chooses its section
 set -eu
 parts=$(mktemp -d)
 trap 'rm -rf "$parts"' EXIT
 
-awk -v parts="$parts" '
+awk -v parts="$parts" -v heading="${2:-}" '
+    /^## / { is_left_out = heading != "" && $0 != "## " heading }
+    is_left_out { next }
     /^```sh$/ { file = sprintf("%s/%03d.sh", parts, ++count); next }
     /^```text$/ { file = sprintf("%s/%03d.text", parts, count); next }
     /^```/ { file = ""; next }

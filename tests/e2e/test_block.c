@@ -315,7 +315,7 @@ END_TEST
 
 START_TEST(the_tutorial_works) {
     e2e_shell(0, "here=$PWD && cd $T && PATH=${WEFT_PROGRAM%%/*}:$PATH "
-                 "$here/" BLOCKS "run_tutorial.sh $here/docs/your-own-rtl.md");
+                 "$here/" BLOCKS "run_tutorial.sh $here/docs/your-own-rtl.md 'Verify a block'");
 }
 END_TEST
 
