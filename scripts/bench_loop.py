@@ -59,7 +59,9 @@ def loop(weft: Path, rtl: Path | None, is_release: bool = False) -> tuple[float,
 def main(weft: Path, release: Path) -> int:
     with ThreadPoolExecutor() as pool:
         loops = {
-            "The release, `--rtl`": pool.submit(loop, release / "build/weft", release / "rtl", True),
+            "The release, `--rtl`": pool.submit(
+                loop, release / "build/weft", release / "rtl", True
+            ),
             "`--rtl`": pool.submit(loop, weft, ROOT / "rtl"),
             "`--engine`": pool.submit(loop, weft, None),
         }

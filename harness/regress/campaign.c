@@ -243,7 +243,7 @@ bool weft_campaign_run(const weft_campaign *campaign, weft_results *results, wef
                                      .probed = true},
                    .models = {.rtl_directory = campaign->flags.rtl_directory,
                               .is_brief = weft_range_size(results->range) <= BRIEF_CASES},
-                   .searches = campaign->searches,
+                   .searches = campaign->searches && campaign->shrunk_failures > 0,
                    .has_pinned_array = campaign->pins.options.given[WEFT_OPTION_ARRAY]},
         .progress = weft_progress_open(1),
     };
