@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from synth.area import TOTAL, Size, sizes_of
-from synth.builds import TOP, Build
+from synth.builds import Build
 from synth.delays import Timing
 from synth.elaborate import Source, elaborate
 from synth.macros import Macro, tiling
@@ -93,8 +93,9 @@ def main() -> int:
     flow = Flow(arguments)
 
     def top_of(build: Build) -> Source:
-        parameters = {} if arguments.top else build.describe()[0]
-        return elaborate(arguments.top or TOP, parameters | given, flow.rtl)
+        if arguments.top:
+            return elaborate(arguments.top, given, flow.rtl)
+        return flow.source(build, given)
 
     for build in flow.builds[: 1 if arguments.top else None]:
         top = top_of(build)

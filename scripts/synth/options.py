@@ -98,8 +98,9 @@ class Flow:
         folder.mkdir(parents=True, exist_ok=True)
         return confirmed_paths(netlist, timing, self.read_delay, folder)
 
-    def source(self, build: Build) -> Source:
+    def source(self, build: Build, overrides: dict[str, int] | None = None) -> Source:
         parameters, report = build.describe()
+        parameters |= overrides or {}
         if not build.engine:
             return elaborate(TOP, parameters, self.rtl)
         sources, defines = engine_sources(build.engine), engine_defines(report["engine"])
