@@ -6,8 +6,10 @@ enum { OUTSIDE_CODE = 255 };
 
 #define WORD(name) name,
 
-static weft_outside_engine engines[WEFT_MAX_OUTSIDE_ENGINES];
-static weft_dataflow_limits limits[WEFT_MAX_OUTSIDE_ENGINES];
+static struct {
+    weft_outside_engine engine;
+    weft_dataflow_limits limits;
+} rows[WEFT_MAX_OUTSIDE_ENGINES];
 static const char *names[WEFT_MAX_DATAFLOWS + 1] = {WEFT_DATAFLOW_NAMES(WORD)};
 static int added;
 
@@ -21,21 +23,21 @@ int weft_add_outside_engine(const weft_outside_engine *engine) {
     if (added == WEFT_MAX_OUTSIDE_ENGINES) {
         return -1;
     }
-    engines[added] = *engine;
-    limits[added] = *weft_limits_of(WEFT_PLAINEST_DATAFLOW);
-    limits[added].never_skips = !engine->skips;
-    limits[added].geometry = engine->drains_wide ? wide_geometry : weft_one_sum_in_each_pe;
-    names[WEFT_DATAFLOW_COUNT + added] = engines[added].name;
+    rows[added].engine = *engine;
+    rows[added].limits = *weft_limits_of(WEFT_PLAINEST_DATAFLOW);
+    rows[added].limits.never_skips = !engine->skips;
+    rows[added].limits.geometry = engine->drains_wide ? wide_geometry : weft_one_sum_in_each_pe;
+    names[WEFT_DATAFLOW_COUNT + added] = rows[added].engine.name;
     return WEFT_DATAFLOW_COUNT + added++;
 }
 
 const weft_outside_engine *weft_outside_engine_of(weft_dataflow dataflow) {
     const int index = (int)dataflow - WEFT_DATAFLOW_COUNT;
-    return index >= 0 && index < added ? &engines[index] : NULL;
+    return index >= 0 && index < added ? &rows[index].engine : NULL;
 }
 
 const weft_dataflow_limits *weft_outside_limits_of(weft_dataflow dataflow) {
-    return &limits[dataflow - WEFT_DATAFLOW_COUNT];
+    return &rows[dataflow - WEFT_DATAFLOW_COUNT].limits;
 }
 
 int weft_dataflow_count(void) {
