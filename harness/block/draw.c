@@ -6,6 +6,8 @@
 #include "harness/block/tensors.h"
 
 enum { LONG_FIBER = 4200, USUAL_SIZE = 1100, MAX_ITEMS = 48 };
+// Some cases have many rounds, to fill a deep queue and to wrap a counter of fibers.
+enum { LONG_CASE_PERIOD = 25, MANY_FIBERS = 300, MANY_ITEMS = 2200, SHORT_FIBER = 4 };
 
 typedef enum { SPARSE, FULL, EMPTY, SKEWED, EQUAL, DISJOINT, BURSTS, PATTERNS } fiber_pattern;
 static const char *const pattern_names[] = {"sparse", "full",     "empty", "skewed",
@@ -17,6 +19,7 @@ typedef struct {
     const weft_user_block *block;
     weft_block_case *c;
     weft_random random;
+    bool is_long; // it has many rounds, so its fibers are short
     value_style style;
     bool is_at_top[WEFT_MAX_STREAMS]; // for ONE_LIMIT
 
@@ -73,7 +76,9 @@ static void draw_fields(drawing *draw, weft_cell *cell) {
 // only high bits tell them apart. They start at the low limit, end at the high one, or neither.
 static void draw_points(drawing *draw, int64_t low, int64_t high) {
     weft_random *random = &draw->random;
-    const int64_t most = weft_one_in(random, 100) ? LONG_FIBER : WEFT_PICK(random, 4, 16, 40, 300);
+    const int64_t most = draw->is_long              ? SHORT_FIBER
+                         : weft_one_in(random, 100) ? LONG_FIBER
+                                                    : WEFT_PICK(random, 4, 16, 40, 300);
     const int64_t wanted = most == LONG_FIBER ? most : weft_draw(random, 1, most);
     const int64_t count = draw->point_count = weft_least(wanted, high - low + 1);
     const int64_t room = count > 1 ? (high - low) / (count - 1) : 1;
@@ -149,10 +154,10 @@ static void bound_coordinates(drawing *draw, const weft_stream *stream, int64_t 
     if (size < 0)
         return;
     const weft_stream_field *field = &stream->fields[size];
-    const int64_t most = WEFT_PICK(&draw->random, 8, 70, 300, USUAL_SIZE);
+    const int64_t most = draw->is_long ? 8 : WEFT_PICK(&draw->random, 8, 70, 300, USUAL_SIZE);
     int64_t *value = &cell_at(draw, draw->c->cells.length - 1)->at[size];
     *value = weft_draw(&draw->random, field->low, weft_least(field->high, field->low + most - 1));
-    if (weft_one_in(&draw->random, 100))
+    if (!draw->is_long && weft_one_in(&draw->random, 100))
         *value = field->high;
     *high = *value - 1;
 }
@@ -276,6 +281,9 @@ static bool draw_rounds(drawing *draw, int64_t number) {
     const value_style style = (value_style)weft_draw(random, 0, STYLES - 1);
     int64_t first = 0, count = weft_draw(random, 1, has_fibers ? 6 : MAX_ITEMS);
     const bool has_tensors = weft_tensor_rounds(draw->block, number, &first, &count);
+    draw->is_long = !has_tensors && (number + 1) % LONG_CASE_PERIOD == 0;
+    if (draw->is_long)
+        count = weft_draw(random, count, has_fibers ? MANY_FIBERS : MANY_ITEMS);
     draw->c->fibers = has_tensors ? "tensor" : has_fibers ? pattern_names[usual] : "none";
     draw->c->values = has_tensors ? "tensor" : style_names[style];
     for (int64_t round = 0; round < count; round++) {

@@ -24,12 +24,14 @@ module faulty (
 );
   typedef enum logic [4:0] {
     LostElement = 1, DroppedEnd, ValidFalls, WrongSign, Hang, GateOpen, DataChanges, TopBitIgnored,
-    Repeats, ValidWaits, Overwrites, IgnoresValid, NoReset, Slow, Fatal, Finish, Loop, Overflow
+    Repeats, ValidWaits, Overwrites, IgnoresValid, NoReset, Slow, Fatal, Finish, Loop, Overflow,
+    Tires
   } fault_e;
 
   logic both, equal, hit, ends, room, go, load, enable, clk_out;
   logic full_q, was_hit_q, was_empty_q, waited_q, stuck_q, repeated_q, ring;
   logic [9:0] coordinate_q;
+  logic [4:0] fibers_q;
   logic signed [15:0] product;
 
   assign both = a_valid && (b_valid || fault == IgnoresValid);
@@ -59,6 +61,9 @@ module faulty (
     was_hit_q <= go && hit;
     waited_q <= out_valid && !out_ready;
     if (fault == Hang && go && hit && &a_coordinate) stuck_q <= 1;
+    if (go && ends) fibers_q <= fibers_q + 1'b1;
+    if (fault == Tires && fibers_q[4]) stuck_q <= 1;
+    if (rst) fibers_q <= 0;
     if (rst) {was_hit_q, was_empty_q, waited_q, stuck_q, repeated_q} <= 5'b01000;
     if (rst && fault != NoReset) full_q <= 0;
     if (fault == Fatal && go && hit && a_payload < 0) $fatal(1, "a negative payload");

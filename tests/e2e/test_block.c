@@ -27,6 +27,7 @@ static const struct {
     {"assertion", "$finish", 4},
     {"assertion", "combinational loop", 2},
     {"value", "should have {coordinate 0, product 16384}", 2}, // only -128 * -128 overflows
+    {"timeout", "still owes {end} in round 16", 1},            // a counter of fibers overflows
 };
 
 static json_t *first_failure(json_t *report) {
