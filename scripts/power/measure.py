@@ -87,7 +87,7 @@ def leakage_watts(netlist: Netlist, macros: list[Macro]) -> list[float]:
 
 def idle_after(recording: Recording) -> Recording:
     window = range(len(recording.bits) + IDLE_CYCLES.start, len(recording.bits) + IDLE_CYCLES.stop)
-    return Recording({"name": "idle", "rtl": {"cycles": len(window)}}, recording.bits, window)
+    return Recording({"name": "idle", "golden": {"cycles": len(window)}}, recording.bits, window)
 
 
 def sampled(recording: Recording) -> Recording:
@@ -106,7 +106,7 @@ def measure(bench: Bench, macros: list[Macro], recordings: list[Recording]) -> l
     readings = bench.replay(recordings, meters_of(netlist, macros))
     measurements = []
     for recording, reading in zip(recordings, readings, strict=True):
-        cycles = recording.report["rtl"]["cycles"]
+        cycles = recording.report["golden"]["cycles"]
         rows = (reading.reshape(len(names), -1) * cycles / len(recording.window)).tolist()
         picojoules = {
             name: dict(

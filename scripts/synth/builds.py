@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,13 @@ class Build:
             "-".join([self.dataflow, self.array, *self.options]).replace("=", "-").replace("/", "-")
         )
 
-    def run(self, workloads: list[Path], flags: list[str], folder: Path) -> list[Json]:
+    def run(
+        self,
+        workloads: list[Path],
+        flags: list[str],
+        folder: Path,
+        is_enough: Callable[[], bool] | None = None,
+    ) -> list[Json]:
         """Returns the layers of the report."""
         hardware = ["--array", self.array]
         hardware += (
@@ -41,7 +48,7 @@ class Build:
         hardware += [word for option in self.options for word in f"--{option}".split("=", 1)]
         files = [str(path.absolute()) for path in workloads]
         command = [str(self.weft.absolute()), "run", *files, *hardware, *flags]
-        run([*command, "--json", "report.json", "--jobs", "1"], folder)
+        run([*command, "--json", "report.json", "--jobs", "1"], folder, is_enough)
         return list(json.loads((folder / "report.json").read_bytes())["layers"])
 
     def plan(self, workload: Path) -> list[Json]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from synth.builds import TOP, Build, Json
 from synth.netlist import CLOCK, Netlist
 from synth.simulate import LANES, Meters, Simulator
-from synth.tools import BadInput, DesignFault
+from synth.tools import BadInput, CutShort, DesignFault
 from synth.verilog import port_bits
 
 RECORDER = """
@@ -78,19 +78,29 @@ class Bench:
         most_cycles: int | None = None,
         options: Sequence[str] = (),
     ) -> Recording:
-        """`weft` compares the RTL with the golden model meanwhile."""
+        """`weft` compares the RTL with the golden model, unless a long layer is cut short."""
         with tempfile.TemporaryDirectory() as name:
-            flags = ["--rtl", str(self.rtl), "--layer", layer, "--no-search", *options]
-            report = self.build.run([workload], flags, Path(name))[-1]
+            ports, line = Path(name, "ports.txt"), -(-len(self.nets) // 4) + 1
+            ports.touch()
+
+            def is_enough() -> bool:
+                return most_cycles is not None and ports.stat().st_size > most_cycles * line
+
+            flags = ["--layer", layer, *options]
+            try:
+                with_rtl = [*flags, "--rtl", str(self.rtl), "--no-search"]
+                report = self.build.run([workload], with_rtl, Path(name), is_enough)[-1]
+            except CutShort:
+                report = self.build.run([workload], [*flags, "--model", "golden"], Path(name))[-1]
             size = -(-len(self.nets) // 8)
-            with (Path(name) / "ports.txt").open() as file:
+            with ports.open() as file:
                 rows = [
                     int(line, 16).to_bytes(size, "little") for line in islice(file, most_cycles)
                 ]
         packed = np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), size)
         bits = np.unpackbits(packed, axis=1, count=len(self.nets), bitorder="little")
         start = job_start(layer, dict(zip(self.names, bits.T, strict=True)))
-        return Recording(report, bits, range(start, start + report["rtl"]["cycles"]))
+        return Recording(report, bits, range(start, start + report["golden"]["cycles"]))
 
     def replay(
         self, recordings: list[Recording], meters: Meters | None = None

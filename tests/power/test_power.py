@@ -19,7 +19,7 @@ from synth.macros import Macro
 from synth.mapping import Mapper
 from synth.replay import Bench, Recording, job_start
 from synth.tables import look_up
-from synth.tools import BadInput, DesignFault
+from synth.tools import BadInput, CutShort, DesignFault, run
 
 DESIGN = """
 module small_ram (
@@ -73,7 +73,7 @@ class Instruments(unittest.TestCase):
             rows.append([values.get(port, 0) >> int(bit or 0) & 1 for port, _, bit in places])
             state["loaded"] = inputs.get("load", 0)
             state["y"] = inputs.get("x", 0) if state["loaded"] else state["y"]
-        report = {"name": "layer", "rtl": {"cycles": len(cycles)}}
+        report = {"name": "layer", "golden": {"cycles": len(cycles)}}
         return Recording(report, np.array(rows, np.uint8), range(3, len(rows)))
 
     def measured(self, *lanes: list[dict[str, int]]) -> list[Measurement]:
@@ -122,7 +122,7 @@ class Instruments(unittest.TestCase):
 
     def test_a_long_layer_is_scaled_up_from_a_window(self) -> None:
         cut = self.recording([{}] * 4 + [{"load": 1}] * 4)
-        cut.report["rtl"]["cycles"], cut.window = 100, range(3, 103)
+        cut.report["golden"]["cycles"], cut.window = 100, range(3, 103)
         (one,) = measure(self.bench, [], [sampled(cut)])
         self.assertEqual((one.cycles, one.measured_cycles, one.edges["pe"]), (100, 4, 800))
 
@@ -138,6 +138,12 @@ class Verdicts(unittest.TestCase):
             start("01101", "01000", "00100")
         with self.assertRaisesRegex(BadInput, "has not begun"):
             start("011", "010", "100")
+
+    def test_a_run_ends_once_it_has_done_enough(self) -> None:
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.assertEqual(run(["echo", "whole"], folder, lambda: False), "whole\n")
+        with self.assertRaises(CutShort):
+            run(["sh", "-c", "touch enough; exec sleep 60"], folder, (folder / "enough").exists)
 
     def test_a_short_saving_or_a_restless_multiplier_fails(self) -> None:
         for saving, stopped, failures in [(0.45, 0, 0), (0.449, 0, 1), (0.6, 0.1, 1)]:
