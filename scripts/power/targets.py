@@ -1,7 +1,6 @@
 """Measures the area, path, edges and energy that `make bench-shapes` holds against targets."""
 
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,7 +39,6 @@ def main() -> int:
     parser.add_argument("--cycles", type=int, default=MOST_CYCLES, help="of each run's sample")
     parser.add_argument("--json", type=Path, required=True)
     arguments = parser.parse_args()
-    os.environ.setdefault("WEFT_QUICK_BUILD", "0")  # the RTL runs the whole layer
     flow = Flow(arguments)
     build = flow.builds[0]
     netlist, timing = flow.timed_netlist(flow.source(build))
