@@ -58,6 +58,7 @@ void weft_page_limits(FILE *stream, const weft_page *page) {
         "Cycles run from start to done, memory traffic included. <i>Over dense</i> is the "
         "speed-up over the golden model's cycles for the same layer and hardware in dense "
         "mode with dense formats. Utilisation is the share of PE cycles that multiply. The "
-        "limit is the busiest of the array, the bus, the decoder, the drain and the packer. "
+        "limit is the busiest of the array, the bus, the decoder, the drain, the packer and "
+        "softmax. "
         "The array counts as busy unless it waits for a load or for the drain.");
 }

@@ -74,6 +74,7 @@ weft_figures weft_figures_of(const json_t *layer) {
     busy[WEFT_PACER_DECODER] = weft_number_at(counters, "busy_cycles.decoder");
     busy[WEFT_PACER_DRAIN] = weft_number_at(counters, "busy_cycles.drain");
     busy[WEFT_PACER_PACKER] = weft_number_at(counters, "busy_cycles.packer");
+    busy[WEFT_PACER_SOFTMAX] = fmax(weft_number_at(layer, "least_softmax_cycles"), 0);
     for (size_t pe = 0; pe < json_array_size(edges); pe++)
         figures.clock_edges += number_of(json_array_get(edges, pe));
     for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++) {

@@ -13,6 +13,7 @@ typedef enum {
     WEFT_PACER_DECODER,
     WEFT_PACER_DRAIN,
     WEFT_PACER_PACKER,
+    WEFT_PACER_SOFTMAX,
     WEFT_PACER_COUNT,
 } weft_pacer;
 

@@ -210,9 +210,12 @@ static json_t *engine_json(weft_dataflow dataflow) {
 }
 
 static json_t *with_run(json_t *layer, const weft_task_result *result) {
+    const int64_t softmax = result->verdict.least_softmax_cycles;
     if (weft_outside_engine_of(result->options.dataflow))
         layer = with(layer, "engine", engine_json(result->options.dataflow));
     layer = with(layer, "options", options_json(&result->options));
+    if (softmax > 0)
+        layer = with(layer, "least_softmax_cycles", json_integer(softmax));
     layer = with(layer, "rtl", counters_json(&result->verdict.rtl, result->options.array));
     layer = with(layer, "golden", counters_json(&result->verdict.golden, result->options.array));
     const weft_figures figures = weft_figures_of(layer);

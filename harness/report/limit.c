@@ -14,6 +14,7 @@ static const weft_limit paced[WEFT_PACER_COUNT] = {
     [WEFT_PACER_DRAIN] = {"drain", "The drain limits it", "it is busy", OF_TIME, 0},
     [WEFT_PACER_PACKER] = {"packer", "Packing results limits it",
                            "the packer or the encoder is busy", OF_TIME, 0},
+    [WEFT_PACER_SOFTMAX] = {"softmax", "Softmax limits it", "it is busy for at least", OF_TIME, 0},
 };
 
 static const weft_limit stalled[WEFT_PE_STATE_COUNT] = {
@@ -68,7 +69,8 @@ static weft_limit limit_within_array(const weft_figures *figures) {
 // fmax() passes over the shares that a report lacks.
 static double unexplained_share(const weft_figures *figures) {
     const double memory = fmax(busy_share(figures, WEFT_PACER_MEMORY), 0);
-    const double loading = fmax(memory, busy_share(figures, WEFT_PACER_DECODER));
+    const double loading = fmax(fmax(memory, busy_share(figures, WEFT_PACER_DECODER)),
+                                busy_share(figures, WEFT_PACER_SOFTMAX));
     const double storing = fmax(fmax(memory, busy_share(figures, WEFT_PACER_DRAIN)),
                                 busy_share(figures, WEFT_PACER_PACKER));
     return fmax(state_share(figures, WEFT_PE_STATE_STARVED) - loading, 0) +

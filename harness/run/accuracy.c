@@ -39,11 +39,12 @@ static void find_keys(const reference *r, int64_t row, int64_t *first, int64_t *
                          (size_t)r->keys, r->allowed);
 }
 
-// Adds to `means`, and gives the number of keys that the query sees.
-WEFT_CPU_DISPATCH static int64_t attend(const reference *r, int64_t row, double *means) {
+// Adds to `means` and `seen_tiles`, and gives the number of keys that the query sees.
+WEFT_CPU_DISPATCH static int64_t attend(const reference *r, int64_t row, double *means,
+                                        int64_t *seen_tiles) {
     const bool is_masked = r->attention->mask == WEFT_MASK_TENSOR;
     int16_t query[WEFT_MAX_HEAD_SIZE] = {0};
-    int64_t first, end, seen = 0;
+    int64_t first, end, seen = 0, tile = -1;
     read_rows(r->attention->query.tensor, row, 1, query);
     find_keys(r, row, &first, &end);
 
@@ -59,6 +60,8 @@ WEFT_CPU_DISPATCH static int64_t attend(const reference *r, int64_t row, double 
         r->scores[key] = score;
         best = score > best ? score : best;
         seen++;
+        *seen_tiles += key / WEFT_KEY_TILE != tile;
+        tile = key / WEFT_KEY_TILE;
     }
 
     double total = 0;
@@ -83,7 +86,8 @@ static void measure_row(const reference *r, int64_t row, const int32_t *values,
                         weft_accuracy *accuracy) {
     const double gain = weft_gain_value(r->attention->gain);
     double means[WEFT_MAX_HEAD_SIZE] = {0};
-    accuracy->unmasked_macs += attend(r, row, means) * (r->key_size + r->value_size);
+    accuracy->unmasked_macs +=
+        attend(r, row, means, &accuracy->seen_tiles) * (r->key_size + r->value_size);
     for (int64_t f = 0, index = row * r->value_size; f < r->value_size; f++, index++) {
         const double unclamped = gain * means[f] + r->attention->value.zero_point;
         const double exact = fmin(fmax(unclamped, INT8_MIN), INT8_MAX);

@@ -14,10 +14,11 @@ typedef struct {
     double exact;   // at that index
     double largest; // exact result, measured from the zero point and before the gain
     int64_t unmasked_macs;
-    int64_t lost; // results that are zero, and would not be in double precision
+    int64_t seen_tiles; // summed over the queries: the key tiles in which each sees a key
+    int64_t lost;       // results that are zero, and would not be in double precision
 } weft_accuracy;
 
-// `values` are [H, P, F]. Without them, only the last two figures are found.
+// `values` are [H, P, F]. Without them, only `largest` and the counts of work are found.
 bool weft_measure_accuracy(const weft_attention *attention, const int32_t *values,
                            weft_accuracy *accuracy, weft_error *error);
 

@@ -46,6 +46,7 @@ typedef struct {
     weft_detail useful_macs;
     int64_t unmasked_macs; // all but those of the pairs that attention masks, or of skipped padding
     weft_accuracy accuracy; // of attention
+    int64_t least_softmax_cycles;
     // The golden model's cycles for this layer in `dense` mode with dense formats.
     weft_detail baseline_cycles;
     int64_t wrapped; // results that did not fit 32 bits

@@ -81,6 +81,7 @@ static void add_verdict(block *b, int job, const weft_verdict *part) {
     total->output_format = part->output_format;
     add_detail(&total->useful_macs, part->useful_macs, job == 0);
     total->unmasked_macs += part->unmasked_macs;
+    total->least_softmax_cycles += part->least_softmax_cycles;
     add_detail(&total->baseline_cycles, part->baseline_cycles, job == 0);
     if (total->wrapped == 0)
         total->first_wrapped = part->first_wrapped;

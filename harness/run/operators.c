@@ -29,6 +29,11 @@ static bool measure_attention(weft_problem problem, weft_array array, const int3
     (void)array;
     const bool ok = weft_measure_accuracy(problem.attention, values, &verdict->accuracy, error);
     verdict->unmasked_macs = verdict->accuracy.unmasked_macs;
+    // A query goes through softmax for each of its tiles in each pass, and for its reciprocal.
+    const int64_t *query = weft_tensor_shape(problem.attention->query.tensor);
+    verdict->least_softmax_cycles =
+        WEFT_SOFTMAX_QUERY_CYCLES *
+        (problem.attention->passes * verdict->accuracy.seen_tiles + query[0] * query[1]);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 
 #define MATMUL(a, b) "op: matmul, a: {shape: " a "}, b: {shape: " b "}"
 #define INT8 ", requant: {scale: 0.001}"
+#define HEAD(size) "op: attention, q: &x {shape: [1, 128, " size "]}, k: *x, v: *x, mask: causal"
 #define PRUNED MATMUL("[1, 2048]", "[2048, 128], density: 0.03, format: rle") INT8
 
 static const struct {
@@ -16,6 +17,8 @@ static const struct {
     {"packer", MATMUL("[2048, 16], density: 0.3", "[16, 64], density: 0.3") INT8,
      "--output-format rle", "Packing results limits it"},
     {"shape", MATMUL("[64, 512]", "[512, 1]"), "--dataflow lockstep", "Its shape limits it"},
+    {"softmax", HEAD("16"), "--array 16x16", "Softmax limits it"},
+    {"multipliers", HEAD("64"), "", "The multipliers limit it"},
 };
 
 START_TEST(the_report_the_table_and_the_page_name_one_unit) {
@@ -42,9 +45,32 @@ START_TEST(the_report_the_table_and_the_page_name_one_unit) {
 }
 END_TEST
 
+// The queries see keys of 2 tiles, 1 and none.
+START_TEST(softmax_is_busy_for_the_tiles_that_each_query_sees) {
+    FILE *file = e2e_open("w.yaml", "w");
+    fputs("layers: [{name: x, op: attention, q: {shape: [2, 3, 4]}, k: &k {shape: [1, 70, 4]},"
+          " v: *k, mask: [",
+          file);
+    for (int query = 0; query < 3; query++)
+        for (int key = 0; key < 70; key++)
+            fprintf(file, "%s%d%s", key == 0 ? "[" : "",
+                    query == 0 ? key == 31 || key >= 64 : query == 1 && key < 32,
+                    key == 69 ? "], " : ", ");
+    fputs("]}]", file);
+    fclose(file);
+    const int passes = 1 + 2 * _i;
+    json_t *report = e2e_run(0, "$T/w.yaml --model golden --passes %d", passes);
+    ck_assert_int_eq(integer_at(report, "layers.0.least_softmax_cycles"),
+                     8LL * 2 * (3 * passes + 3));
+    json_decref(report);
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/limit");
     tcase_add_loop_test(e2e_case(suite, "limit"), the_report_the_table_and_the_page_name_one_unit,
                         0, sizeof layers / sizeof *layers);
+    tcase_add_loop_test(e2e_case(suite, "softmax"),
+                        softmax_is_busy_for_the_tiles_that_each_query_sees, 0, 2);
     return suite;
 }
