@@ -106,7 +106,8 @@ static double cycles_of(weft_transfer transfer) {
 
 static weft_transfer plain_transfer(double bytes, const weft_planning *planning) {
     const double beats = bytes / planning->array.bus_bytes;
-    return (weft_transfer){bytes, beats, weft_greater(beats, bytes / WEFT_SHORT_LINE_BYTES)};
+    return (weft_transfer){bytes, weft_bus_cycles(bytes, planning),
+                           weft_greater(beats, bytes / WEFT_SHORT_LINE_BYTES)};
 }
 
 static transfers transfers_of(const weft_descriptor *d, const weft_attention_work *work,

@@ -21,8 +21,8 @@ typedef struct {
     weft_array array;
     const weft_host_engine *engine;
     weft_geometry geometry;
-    // As fast as the bus, whatever the real one: a plan that followed the bandwidth could be slower
-    // with more of it.
+    // With `plan_bandwidth`, whatever the real one: a plan that followed that could be slower with
+    // more of it.
     weft_memory_timing memory;
     weft_sparsity input, weight;
     const bool *is_format_free;    // for each target

@@ -356,7 +356,7 @@ weft_estimate weft_least_of_cut_sums(const weft_descriptor *whole, const weft_pl
     const double bytes = inputs * smallest[INPUT] * job.filters.count +
                          weights * smallest[WEIGHT] * job.pixels.count +
                          job.blocks * job.store.bytes;
-    const double moving = bytes / planning->array.bus_bytes;
+    const double moving = weft_bus_cycles(bytes, planning);
     return (weft_estimate){weft_greater(job.blocks * job.compute[DENSE], moving),
                            weft_greater(job.blocks * job.compute[SKIPPING], moving), bytes};
 }

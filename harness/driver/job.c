@@ -131,11 +131,14 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
     d->input_unsigned = input_of(problem)->is_unsigned;
     d->weight_unsigned = weight_of(problem)->is_unsigned;
 
+    const int64_t bandwidth = request->plan_bandwidth > 0
+                                  ? request->plan_bandwidth
+                                  : (int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT;
     const weft_planning planning = {
         .array = job->array,
         .engine = weft_host_engine_of(job->array),
         .geometry = weft_geometry_of(d, job->array),
-        .memory = {(int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT, request->memory.latency},
+        .memory = {bandwidth, request->memory.latency},
         .input = weft_sparsity_of(density_of(input_of(problem)->tensor)),
         .weight = weft_sparsity_of(density_of(weight_of(problem)->tensor)),
         .is_format_free = request->is_format_free,

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     weft_array array;
     weft_memory_timing memory;
+    int64_t plan_bandwidth; // what the planner takes the memory to have; 0 for all of the bus
     weft_mode mode;
     weft_format input_format, weight_format, value_format;
     // For each operand: the format above is the smallest, and the planner may take a faster one.

@@ -56,8 +56,8 @@ weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given
     return list;
 }
 
-static double bandwidth_of(const weft_planning *planning) {
-    return (double)planning->memory.bandwidth / WEFT_BANDWIDTH_UNIT;
+double weft_bus_cycles(double bytes, const weft_planning *planning) {
+    return bytes / ((double)planning->memory.bandwidth / WEFT_BANDWIDTH_UNIT);
 }
 
 double weft_trip_cycles(const weft_planning *planning) {
@@ -100,7 +100,7 @@ weft_transfer weft_load_transfer(const weft_box *box, int64_t size, const weft_s
     const double run = weft_greater(weft_greater(pieces, waiting),
                                     weft_greater(pointer_beats + 1, PLAIN_RUN_CYCLES));
     const double runs = (double)weft_box_runs(box);
-    return (weft_transfer){runs * bytes, runs * bytes / bandwidth_of(planning),
+    return (weft_transfer){runs * bytes, weft_bus_cycles(runs * bytes, planning),
                            runs * run + WEFT_BOX_SETUP_CYCLES};
 }
 
@@ -109,7 +109,7 @@ weft_transfer weft_constants_transfer(const weft_descriptor *d, const weft_plann
     const double tables = d->has_bias + 2.0 * d->requantise;
     const double bytes = tables * ((double)table + rounding(table, planning->array.bus_bytes));
     return (weft_transfer){
-        bytes, bytes / bandwidth_of(planning),
+        bytes, weft_bus_cycles(bytes, planning),
         tables * (double)weft_greatest(table / WEFT_SHORT_LINE_BYTES, WEFT_BOX_SETUP_CYCLES) +
             tables};
 }
@@ -141,7 +141,7 @@ weft_transfer weft_store_transfer(const weft_descriptor *d, const weft_planning 
         touched / beat + (draining + parts * WEFT_STRIP_CYCLES) /
                              (double)weft_least(geometry.strip_pixels, weft_block_pixels(d));
     const double packing = weft_has_long_strips(d) ? turn : weft_greater(touched / beat, turn / 2);
-    return (weft_transfer){pixels * bytes, pixels * bytes / bandwidth_of(planning),
+    return (weft_transfer){pixels * bytes, weft_bus_cycles(pixels * bytes, planning),
                            pixels * weft_greater(packing, bursts * trip / WEFT_WRITE_BURSTS)};
 }
 
@@ -152,6 +152,6 @@ weft_transfer weft_staging_transfer(const weft_descriptor *d, const weft_plannin
     const double bytes = 2.0 * d->result_count;
     // A word's steps: its mask, and for each beat a take and the values.
     const int64_t steps = 1 + 2 * weft_divide_up(WEFT_WINDOW, planning->array.bus_bytes);
-    return (weft_transfer){bytes, bytes / bandwidth_of(planning),
+    return (weft_transfer){bytes, weft_bus_cycles(bytes, planning),
                            (double)(d->result_count * steps) / WEFT_WINDOW};
 }

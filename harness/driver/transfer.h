@@ -17,6 +17,8 @@ weft_storage_list weft_storages_for(const weft_tensor *tensor, weft_format given
 
 // From a unit's request until it has the memory's answer.
 double weft_trip_cycles(const weft_planning *planning);
+// For which so many bytes keep the memory busy.
+double weft_bus_cycles(double bytes, const weft_planning *planning);
 // Of the input's or the weights' box, which lies in a tensor of `size` coordinates.
 weft_transfer weft_load_transfer(const weft_box *box, int64_t size, const weft_storage *storage,
                                  const weft_planning *planning);

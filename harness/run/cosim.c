@@ -37,6 +37,7 @@ weft_cosim_settings weft_cosim_settings_of(const weft_options *options) {
     return (weft_cosim_settings){
         .request = {.array = weft_options_hardware(options),
                     .memory = options->memory,
+                    .plan_bandwidth = options->plan_bandwidth,
                     .mode = options->mode,
                     .split = options->split,
                     .has_random_blocking = options->blocking == WEFT_BLOCKING_RANDOM,

@@ -241,6 +241,10 @@ static const option_row table[WEFT_OPTION_COUNT] = {
         {"bandwidth", "BYTES", "16",
          "Memory bytes per cycle, such as 4, 0.5 or 1/3. The default follows bus-width"},
         FIELD(memory.bandwidth), .type = &bandwidth_type},
+    [WEFT_OPTION_PLAN_BANDWIDTH] = {
+        {"plan-bandwidth", "BYTES", NULL,
+         "The bandwidth that blocks and formats are chosen for; by default the bus's"},
+        FIELD(plan_bandwidth), .type = &bandwidth_type},
     [WEFT_OPTION_LATENCY] = {
         {"latency", "CYCLES", "20", "From a memory request to its first data; at least 1"},
         FIELD(memory.latency), &integer_type, .low = 1, .high = MAX_LATENCY},
@@ -357,12 +361,16 @@ weft_option_value weft_options_get(const weft_options *options, weft_option opti
 
 bool weft_options_check(const weft_options *options, weft_error *error) {
     const weft_array array = weft_options_hardware(options);
-    if (options->memory.bandwidth > bus_bandwidth(options))
+    const weft_option faster = options->plan_bandwidth > options->memory.bandwidth
+                                   ? WEFT_OPTION_PLAN_BANDWIDTH
+                                   : WEFT_OPTION_BANDWIDTH;
+    if (options->memory.bandwidth > bus_bandwidth(options) ||
+        options->plan_bandwidth > bus_bandwidth(options))
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
-                         "bandwidth: %s is more than the %d bytes per cycle that the bus can "
+                         "%s: %s is more than the %d bytes per cycle that the bus can "
                          "carry, with a bus-width of %" PRId64,
-                         weft_options_get(options, WEFT_OPTION_BANDWIDTH).text, array.bus_bytes,
-                         options->bus_width);
+                         table[faster].info.name, weft_options_get(options, faster).text,
+                         array.bus_bytes, options->bus_width);
     return array.window * array.depth <= WEFT_MAX_QUEUED ||
            weft_fail(error, WEFT_EXIT_BAD_INPUT,
                      "intersect-depth: at most %d with an intersect-window of %d, not %d",

@@ -18,6 +18,7 @@ typedef enum {
     WEFT_OPTION_BUFFER_SIZE,
     WEFT_OPTION_BUS_WIDTH,
     WEFT_OPTION_BANDWIDTH,
+    WEFT_OPTION_PLAN_BANDWIDTH,
     WEFT_OPTION_LATENCY,
     WEFT_OPTION_PASSES,
     WEFT_OPTION_SEED,
@@ -45,7 +46,7 @@ typedef enum {
 
 enum { WEFT_MAX_STALL_PERCENT = 95 }; // of `back_pressure`
 
-// Stands beside the values of weft_format: the smallest for each tensor.
+// Stands beside the values of weft_format: the planner's choice for each tensor.
 enum { WEFT_FORMAT_AUTO = WEFT_FORMAT_COUNT };
 
 // `{0}` gives no option at all.
@@ -63,6 +64,7 @@ typedef struct {
     int64_t bus_width;      // bits
     bool has_own_bandwidth; // otherwise it is all that the bus can carry
     weft_memory_timing memory;
+    int64_t plan_bandwidth; // 0 if not given
     int64_t passes;
     uint64_t seed; // below 2^63
     double input_density, weight_density;

@@ -66,11 +66,28 @@ START_TEST(softmax_is_busy_for_the_tiles_that_each_query_sees) {
 }
 END_TEST
 
+// The scores of one strip fit on chip. Those of more would spill, and then the memory is the limit.
+START_TEST(a_plan_for_a_slow_memory_spills_no_scores) {
+    FILE *file = e2e_open("w.yaml", "w");
+    fputs("layers: [{name: x, op: attention, q: {shape: [1, 64, 8]}, k: &k {shape: [1, 300, 8]},"
+          " v: *k}]",
+          file);
+    fclose(file);
+    json_t *report =
+        e2e_run(0, "$T/w.yaml --model golden --passes 3 --bandwidth 1 --plan-bandwidth 1");
+    ck_assert_int_eq(integer_at(report, "layers.0.golden.bytes.partial"), 0);
+    json_decref(report);
+    assert_contains(e2e_shell(2, "weft run $T/w.yaml --plan-bandwidth 17").err,
+                    "plan-bandwidth: 17 is more than the 16 bytes");
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/limit");
     tcase_add_loop_test(e2e_case(suite, "limit"), the_report_the_table_and_the_page_name_one_unit,
                         0, sizeof layers / sizeof *layers);
     tcase_add_loop_test(e2e_case(suite, "softmax"),
                         softmax_is_busy_for_the_tiles_that_each_query_sees, 0, 2);
+    tcase_add_test(e2e_case(suite, "plan"), a_plan_for_a_slow_memory_spills_no_scores);
     return suite;
 }

@@ -106,7 +106,8 @@ START_TEST(the_report_describes_the_layer) {
                 " 'output-format': 'dense', 'split': null, 'banks': null,"
                 " 'intersect-window': 32, 'intersect-depth': 8, 'buffer-size': 32768,"
                 " 'bus-width': 128,"
-                " 'bandwidth': 0.5, 'latency': 7, 'passes': null, 'seed': 1,"
+                " 'bandwidth': 0.5, 'plan-bandwidth': null, 'latency': 7,"
+                " 'passes': null, 'seed': 1,"
                 " 'input-density': null, 'weight-density': null, 'blocking': 'planned',"
                 " 'back-pressure': 0, 'disturbance': 'none'}");
     assert_json(layer, "tensors",

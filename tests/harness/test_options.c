@@ -21,6 +21,7 @@ static const struct {
     {WEFT_OPTION_BANDWIDTH, ".5", "0.5"},
     {WEFT_OPTION_BANDWIDTH, "3 / 8", "0.375"},
     {WEFT_OPTION_BANDWIDTH, "1e-3", "0.001"},
+    {WEFT_OPTION_PLAN_BANDWIDTH, "1/2", "0.5"},
     {WEFT_OPTION_LATENCY, "010", "10"},
     {WEFT_OPTION_LATENCY, "1e2", "100"},
     {WEFT_OPTION_SEED, "0xff", "255"},

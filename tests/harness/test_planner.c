@@ -152,6 +152,18 @@ START_TEST(more_bandwidth_never_slows_a_layer) {
 }
 END_TEST
 
+START_TEST(a_plan_for_a_slow_memory_is_faster_on_it) {
+    weft_random random = weft_random_stream(1, "layer");
+    weft_conv conv = matmul_of(&random, (int64_t[]){96, 1024, 96}, (int64_t[]){10, 100});
+    weft_job_request request = free_request(&conv);
+    request.memory.bandwidth = WEFT_BANDWIDTH_UNIT;
+    const double unaware = run(&conv, request).cycles;
+    request.plan_bandwidth = request.memory.bandwidth;
+    ck_assert_double_le(run(&conv, request).cycles, 0.85 * unaware);
+    free_layer(&conv);
+}
+END_TEST
+
 START_TEST(skipping_hardly_loses_to_all_dense) {
     weft_conv conv = draw_layer(_i);
     weft_job_request dense = fixed_request(&conv, WEFT_FORMAT_DENSE, WEFT_FORMAT_DENSE);
@@ -238,6 +250,7 @@ Suite *weft_test_suite(void) {
     tcase_add_loop_test(cases, the_modes_share_blocks_and_formats, 0, CASES);
     tcase_add_loop_test(cases, naming_the_chosen_formats_changes_nothing, 0, CASES);
     tcase_add_loop_test(cases, more_bandwidth_never_slows_a_layer, 0, CASES);
+    tcase_add_test(cases, a_plan_for_a_slow_memory_is_faster_on_it);
     tcase_add_loop_test(cases, skipping_hardly_loses_to_all_dense, 0, CASES);
     tcase_add_loop_test(cases, no_named_format_is_much_faster, 0, CASES);
     tcase_add_loop_test(cases, cycles_follow_the_length_of_the_sums, 0, 3);
