@@ -14,7 +14,7 @@ enum {
     WEFT_MAX_ARRAY_SIDE = 16,
     WEFT_MAX_PES = WEFT_MAX_ARRAY_SIDE * WEFT_MAX_ARRAY_SIDE,
     WEFT_MAX_GATES = 32,      // outside the PEs
-    WEFT_SLICE = WEFT_WINDOW, // coordinates in a buffer word, and so in one read of a buffer
+    WEFT_SLICE = WEFT_WINDOW, // coordinates in a buffer's slot, and in one fetch of a reader
     WEFT_BANDWIDTH_UNIT = 1000000,
     WEFT_MAX_WINDOW_DEPTH = 32,
     WEFT_MAX_QUEUED = WEFT_MAX_WINDOW_DEPTH * WEFT_WINDOW, // coordinates in a window queue
