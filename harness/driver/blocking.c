@@ -168,7 +168,11 @@ static void try_cut_sums(search *state) {
     const weft_array array = state->planning->array;
     weft_lay_out_input(d, array, WEFT_ALIGN_NOTHING);
     weft_lay_out_weights(d, array, WEFT_ALIGN_NOTHING);
-    if (weft_cost_of(weft_least_of_cut_sums(d, state->planning)) >= state->best.cost) {
+    // An engine that multiplies a box's inputs by all its taps wastes less if the filter is cut.
+    const bool may_save_macs =
+        state->planning->engine->skips_padding && d->filter_height * (int64_t)d->filter_width > 1;
+    if (!may_save_macs &&
+        weft_cost_of(weft_least_of_cut_sums(d, state->planning)) >= state->best.cost) {
         return;
     }
     const bool has_one_group = d->block_groups == 1;

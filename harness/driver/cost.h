@@ -30,7 +30,8 @@ typedef struct {
 void weft_improve_plan(weft_plan *best, const weft_descriptor *trial, const weft_planning *planning,
                        const weft_fetch_cycles fetches[2]);
 
-// What no way to cut the sums of these blocks can beat. `whole` is laid out, and need not fit.
+// What no way to cut the sums of these blocks can beat, unless it saves MACs. `whole` is laid out,
+// and need not fit.
 weft_estimate weft_least_of_cut_sums(const weft_descriptor *whole, const weft_planning *planning);
 
 #endif

@@ -243,6 +243,19 @@ START_TEST(a_compute_bound_layer_moves_little) {
 }
 END_TEST
 
+// The image's sums do not fit, and blocks with whole filters would waste a fifth of their products.
+START_TEST(cartesian_cuts_the_filter_to_spare_the_halo) {
+    weft_random random = weft_random_stream(1, "layer");
+    weft_conv conv = {.stride = {1, 1}, .dilation = {1, 1}, .pad = {1, 1, 1, 1}, .groups = 1};
+    conv.input.tensor = draw_tensor(&random, (int64_t[]){1, 16, 16, 64}, 100);
+    conv.weight.tensor = draw_tensor(&random, (int64_t[]){64, 3, 3, 64}, 100);
+    weft_job_request request = free_request(&conv);
+    request.array.dataflow = WEFT_DATAFLOW_CARTESIAN;
+    ck_assert_double_le(run(&conv, request).cycles, 1.05 * 16 * 16 * 9 * 64);
+    free_layer(&conv);
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("planner");
     TCase *cases = tcase_create("planner");
@@ -257,6 +270,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(cases, a_small_build_shares_its_loads_among_many_tiles);
     tcase_add_loop_test(cases, an_odd_count_of_channels_costs_little, 0, 4);
     tcase_add_loop_test(cases, a_compute_bound_layer_moves_little, 0, WEFT_DATAFLOW_COUNT);
+    tcase_add_test(cases, cartesian_cuts_the_filter_to_spare_the_halo);
     suite_add_tcase(suite, cases);
     return suite;
 }
