@@ -5,7 +5,7 @@
 
 #include "golden/job/descriptor.h"
 #include "harness/base/random.h"
-#include "harness/driver/blocking.h"
+#include "harness/driver/layout.h"
 #include "tests/harness/rtl_trial.h"
 
 // Past the variants of `os`, one for each mode of each other dataflow.
@@ -163,7 +163,8 @@ START_TEST(ws_refuses_more_sums_than_it_holds) {
         d->block_height = 3;
         d->block_width = 6;
     }
-    ck_assert(weft_lay_out_block(d, trial.job.array, false));
+    ck_assert(weft_lay_out_input(d, trial.job.array, WEFT_ALIGN_NOTHING));
+    ck_assert(weft_lay_out_weights(d, trial.job.array, WEFT_ALIGN_NOTHING));
     ck_assert(!weft_descriptor_matches(d, (weft_problem){.conv = &trial.conv}, trial.job.array));
     weft_trial_expect_end(&trial, WEFT_RUN_DONE, "bad_descriptor");
 }
@@ -242,7 +243,8 @@ START_TEST(blocks_of_padding_are_not_taken_for_a_hang) {
     d->block_width = d->block_height = 1;
     d->block_filter_height = d->block_filter_width = 3;
     d->block_channels = d->channels;
-    ck_assert(weft_lay_out_block(d, trial.job.array, false));
+    ck_assert(weft_lay_out_input(d, trial.job.array, WEFT_ALIGN_NOTHING));
+    ck_assert(weft_lay_out_weights(d, trial.job.array, WEFT_ALIGN_NOTHING));
     weft_trial_expect_pass(&trial);
 }
 END_TEST
