@@ -228,11 +228,11 @@ START_TEST(the_report_does_not_replace_the_table) {
 }
 END_TEST
 
-// 15 sums of 64 products, which is two windows each; the array's other PEs count nothing.
+// 15 sums of 64 products, which is two windows each. In `os`, two rows share each of the 3 pixels.
 static const struct {
     const char *dataflow;
     int intersections;
-} counts[] = {{"os", 15 * 2}, {"ws", 15 * 64}, {"cartesian", 15 * 64}};
+} counts[] = {{"os", 15 * 2 * 2}, {"ws", 15 * 64}, {"cartesian", 15 * 64}};
 
 START_TEST(intersections_follow_from_the_shape) {
     e2e_write("w.yaml",
