@@ -14,6 +14,7 @@
 #include "harness/run/export.h"
 #include "harness/run/identities.h"
 #include "harness/run/operators.h"
+#include "harness/sim/rules.h"
 
 // Where cycles are compared, a far longer run has failed anyway, and need not wait for the
 // watchdog.
@@ -36,6 +37,7 @@ weft_cosim_settings weft_cosim_settings_of(const weft_options *options) {
     return (weft_cosim_settings){
         .request = {.array = weft_options_hardware(options),
                     .memory = options->memory,
+                    .plan_bandwidth = options->plan_bandwidth,
                     .mode = options->mode,
                     .split = options->split,
                     .has_random_blocking = options->blocking == WEFT_BLOCKING_RANDOM,
@@ -108,13 +110,16 @@ static bool look_for_wraps(cosim *run) {
 }
 
 static bool predict(const cosim *run, const weft_job *job, weft_counters *counters) {
-    return weft_golden_succeeded(weft_predict(run->problem, &job->descriptor, job->array,
-                                              run->settings->request.memory, NULL, counters),
-                                 run->error);
+    const weft_prediction prediction = {run->problem, job, .memory = run->settings->request.memory};
+    return weft_predict_safely(&prediction, counters, run->error);
+}
+
+static bool has_rules(const weft_cosim_settings *settings) {
+    return weft_has_rules(settings->request.array.dataflow);
 }
 
 static weft_comparison comparison_of(const weft_cosim_settings *settings) {
-    return settings->values_only                                 ? WEFT_COMPARE_VALUES
+    return settings->values_only || !has_rules(settings)         ? WEFT_COMPARE_VALUES
            : settings->simulation.disturbances.stall_percent > 0 ? WEFT_COMPARE_ORDER
                                                                  : WEFT_COMPARE_CYCLES;
 }
@@ -123,10 +128,9 @@ static bool predict_own_job(cosim *run) {
     weft_counters *counters = &run->verdict->golden.counters;
     if (!run->settings->model || comparison_of(run->settings) != WEFT_COMPARE_CYCLES)
         return predict(run, &run->job, counters);
-    return weft_golden_succeeded(weft_predict_signed(run->problem, &run->job.descriptor,
-                                                     run->job.array, run->settings->request.memory,
-                                                     counters, run->signatures),
-                                 run->error);
+    const weft_prediction prediction = {run->problem, &run->job, run->settings->request.memory,
+                                        .signatures = run->signatures};
+    return weft_predict_safely(&prediction, counters, run->error);
 }
 
 static bool export_job(cosim *run) {
@@ -183,9 +187,18 @@ static bool run_golden(cosim *run, weft_detail *dense_mode_cycles) {
     const weft_mode mode = mode_of(&run->settings->request);
     weft_side *golden = &run->verdict->golden;
     const double start = weft_seconds();
+    if (!has_rules(run->settings)) {
+        // The side has no counters then, but an export needs this one.
+        const bool ok = run_kernel(run, &run->values->golden);
+        golden->counters.value[WEFT_COUNTER_PE_CYCLES_USEFUL] =
+            (uint64_t)run->verdict->useful_macs.value;
+        return ok;
+    }
+    const bool uses_threads =
+        run->settings->has_spare_cores && !weft_outside_engine_of(run->job.array.dataflow);
     weft_aside values, baseline;
-    weft_aside_start(&values, compute_values, run, run->settings->has_spare_cores);
-    weft_aside_start(&baseline, predict_baseline, run, run->settings->has_spare_cores);
+    weft_aside_start(&values, compute_values, run, uses_threads);
+    weft_aside_start(&baseline, predict_baseline, run, uses_threads);
     bool ok = predict_own_job(run);
     ok = weft_aside_finish(&values, ok, run->error);
     golden->ran = true;
@@ -224,7 +237,7 @@ bool weft_record_stop(const weft_run_result *result, weft_mismatch *mismatch) {
 static bool run_rtl(cosim *run) {
     weft_side *rtl = &run->verdict->rtl;
     weft_run_settings simulation = weft_simulation_of(run->settings, &run->verdict->golden);
-    if (run->settings->with_golden)
+    if (run->settings->with_golden && has_rules(run->settings))
         simulation.wave_problem = run->problem;
     if (!weft_plan_disturbance(run->settings->disturbance, run->problem, &run->job, &simulation,
                                run->error))
@@ -316,11 +329,11 @@ void weft_compare_timing(const weft_cosim_settings *settings, const weft_run_res
 static void judge(const cosim *run, weft_detail dense_mode_cycles) {
     weft_verdict *verdict = run->verdict;
     const weft_job_request *request = &run->settings->request;
-    if (verdict->rtl.finished && verdict->golden.finished) {
+    if (verdict->rtl.finished && run->settings->with_golden)
         weft_compare_values(run->layout, run->values->rtl, run->values->golden, &verdict->mismatch);
+    if (verdict->rtl.finished && verdict->golden.finished)
         weft_compare_timing(run->settings, &run->rtl, &verdict->golden.counters, run->signatures,
                             &verdict->mismatch);
-    }
 
     weft_identity_facts facts = {.mode = mode_of(request),
                                  .array = request->array,
@@ -345,6 +358,7 @@ bool weft_compare_events(const weft_cosim_settings *settings, weft_search search
                          const weft_result *layout, weft_verdict *verdict, weft_error *error) {
     weft_mismatch *mismatch = &verdict->mismatch;
     search.comparison = comparison_of(settings);
+    search.model = weft_model_is_probed(settings->model) ? settings->model : NULL;
     if (!settings->model || !settings->with_golden)
         return true;
     if (settings->checks_events && mismatch->kind == WEFT_MISMATCH_NONE &&

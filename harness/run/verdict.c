@@ -27,6 +27,7 @@ void weft_verdict_add(weft_verdict *total, const weft_verdict *part, bool is_fir
     total->output_format = part->output_format;
     add_detail(&total->useful_macs, part->useful_macs, is_first);
     total->unmasked_macs += part->unmasked_macs;
+    total->least_softmax_cycles += part->least_softmax_cycles;
     add_detail(&total->baseline_cycles, part->baseline_cycles, is_first);
     if (total->wrapped == 0)
         total->first_wrapped = part->first_wrapped;

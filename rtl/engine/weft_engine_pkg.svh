@@ -21,7 +21,11 @@ package weft_engine_pkg;
       DataflowWs: return '{columns, 16, 1, 0, WsFilters, Conv, 1'b1};
       DataflowCartesian: return '{rows, columns, 1, 0, BlockFilters, Conv, 1'b1};
       DataflowLockstep: return '{rows, columns, 1, steps, BlockFilters, Conv, 1'b1};
-      default: return '{1, 1, 1, 0, BlockFilters, Conv, 1'b0};  // which weft_engine refuses
+`ifdef WEFT_OUTSIDE_DRAINS_WIDE
+      default: return '{rows, columns, drain_width(columns), steps, BlockFilters, Conv, 1'b0};
+`else
+      default: return '{rows, columns, 1, steps, BlockFilters, Conv, 1'b0};  // an outside engine's
+`endif
     endcase
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */

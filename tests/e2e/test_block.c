@@ -27,6 +27,7 @@ static const struct {
     {"assertion", "$finish", 4},
     {"assertion", "combinational loop", 2},
     {"value", "should have {coordinate 0, product 16384}", 2}, // only -128 * -128 overflows
+    {"timeout", "still owes {end} in round 16", 1},            // a counter of fibers overflows
 };
 
 static json_t *first_failure(json_t *report) {
@@ -315,7 +316,7 @@ END_TEST
 
 START_TEST(the_tutorial_works) {
     e2e_shell(0, "here=$PWD && cd $T && PATH=${WEFT_PROGRAM%%/*}:$PATH "
-                 "$here/" BLOCKS "run_tutorial.sh $here/docs/your-own-rtl.md");
+                 "$here/" BLOCKS "run_tutorial.sh $here/docs/your-own-rtl.md 'Verify a block'");
 }
 END_TEST
 
