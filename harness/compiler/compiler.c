@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "golden/job/outside.h"
 #include "harness/compiler/passes.h"
 
 bool weft_blame_node(const weft_network *network, const weft_network_node *node,
@@ -17,6 +18,11 @@ static bool check_options(const weft_network *network, weft_error *error) {
         WEFT_OPTION_BACK_PRESSURE,    WEFT_OPTION_DISTURBANCE};
     if (!weft_options_check(&network->options, error))
         return weft_fail_at(error, "%s", network->path);
+    if (weft_outside_engine_of(weft_options_hardware(&network->options).dataflow))
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "%s: an outside engine runs layers, not a whole network; give it the "
+                         "workload.yaml that weft-import wrote",
+                         network->path);
     for (size_t index = 0; index < network->node_count; index++)
         for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
             if (strcmp(weft_options_get(&network->nodes[index].options, shared[i]).text,

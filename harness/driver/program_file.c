@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "golden/fibertree/bits.h"
+#include "golden/job/outside.h"
 
 static void append(uint8_t *packed, int *bit, uint32_t value, int bits) {
     for (int own = 0; own < bits; own++, ++*bit) {
@@ -23,7 +24,8 @@ weft_build_registers weft_build_registers_of(weft_array array) {
     array = weft_with_defaults(array);
     return (weft_build_registers){
         .version = WEFT_DESCRIPTOR_VERSION,
-        .array = (uint32_t)(array.rows | array.columns << 8 | array.dataflow << 16),
+        .array =
+            (uint32_t)(array.rows | array.columns << 8 | weft_hardware_code(array.dataflow) << 16),
         .buffer_bytes = (uint32_t)array.buffer_bytes,
         .bus_bytes = (uint32_t)array.bus_bytes,
     };
