@@ -13,9 +13,9 @@ typedef struct {
     const char *wave_path;     // its folder is made when needed; NULL for no waveform
 } weft_locate_settings;
 
-// `search` may lack its model, and a program has a layout for each job. Fills `mismatch->finding`, and
-// the details that follow from it. Whatever goes wrong here is only a note in the finding, as the
-// mismatch stands without it.
+// `search` may lack its model, and a program has a layout for each job. Fills `mismatch->finding`,
+// and the details that follow from it. Whatever goes wrong here is only a note in the finding, as
+// the mismatch stands without it.
 void weft_locate_mismatch(const weft_locate_settings *settings, weft_search search,
                           const weft_result *layout, weft_mismatch *mismatch);
 
