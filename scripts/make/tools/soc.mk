@@ -3,7 +3,8 @@ SOC := docs/examples/soc
 SOC_ARRAY = $(or $(ARRAY),8x8)
 SOC_BUILD = $(BUILD)/soc/$(SOC_ARRAY)
 SOC_MODEL = $(DATA)/data/models/person_detect.tflite
-SOC_IMAGE = $(or $(IMAGE),$(DATA)/data/models/person.bmp)
+SOC_SAMPLE = $(DATA)/data/models/person.bmp
+SOC_IMAGE = $(or $(IMAGE),$(SOC_SAMPLE))
 SOC_UART_BIT_CYCLES := 4
 SOC_FIRMWARE := $(SOC)/start.S $(SOC)/firmware.c $(wildcard harness/firmware/*.c) golden/kernels/host_softmax.c
 CROSS := riscv64-unknown-elf
@@ -14,11 +15,17 @@ soc: soc-inputs $(SOC_BUILD)/firmware.hex $(SOC_BUILD)/Vsoc ## Classify a pictur
 	$(SOC_BUILD)/Vsoc +firmware=$(SOC_BUILD)/firmware.hex
 
 soc-inputs:
-	@for file in $(call quote,$(SOC_MODEL)) $(call quote,$(SOC_IMAGE)); do test -f "$$file" || \
+	@for file in $(call quote,$(SOC_MODEL)) $(call quote,$(SOC_SAMPLE)); do test -f "$$file" || \
 	    { echo "There is no $$file: DATA must name a folder that holds data/models" >&2; exit 2; }; done
+	@test -f $(call quote,$(SOC_IMAGE)) || { echo "IMAGE: there is no" $(call quote,$(SOC_IMAGE)) >&2; exit 2; }
 
+# The importer needs a typical input. The sample ends with its pixels, from the bottom row up.
 $(SOC_BUILD)/person.weft: $(WEFT) $(BUILD)/weft-import | soc-inputs
-	$(BUILD)/weft-import $(call quote,$(SOC_MODEL)) --out $(@D)/network
+	@mkdir -p $(@D)
+	@$(BUILD)/venv/import/bin/python -c 'import numpy, sys; \
+	    numpy.save(sys.argv[2], numpy.fromfile(sys.argv[1], "int8")[-96 * 96:].reshape(96, 96, 1)[::-1])' \
+	    $(call quote,$(SOC_SAMPLE)) $(@D)/sample.npy
+	$(BUILD)/weft-import $(call quote,$(SOC_MODEL)) --input $(@D)/sample.npy --out $(@D)/network
 	$(WEFT) compile $(@D)/network/network.yaml --array $(SOC_ARRAY) --out $@
 
 # No libc is linked; libgcc has the 64-bit division with which the example prints.
