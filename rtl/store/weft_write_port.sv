@@ -72,8 +72,9 @@ module weft_write_port
   assign address_done = address_done_q || address_sent;
   assign data_done = data_done_q || (beat_sent && m_axi_wlast);
   assign burst_done = address_done && data_done;
+  // A beat's credit also stands for a place among the bursts, so the last waits for the address.
   assign status_o = '{
-          beat_sent: beat_sent,
+          beat_sent: burst_done || (beat_sent && !m_axi_wlast),
           fence_sent: burst_done && burst.fence,
           sent_all: sent_all_q,
           quiet: !begun_q && in_flight_q == '0,
