@@ -1,12 +1,14 @@
 """What each unit of a netlist holds."""
 
+from collections import defaultdict
 from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from synth.elaborate import Source
 from synth.library import Role
-from synth.macros import Macro, tiling
-from synth.netlist import CLOCK, Netlist, Nets
+from synth.macros import Macro, ports_among, smallest_tiling, tiling
+from synth.netlist import CLOCK, UNIT_FOLDERS, Netlist, Nets, is_ram, unit_of
 
 TOTAL = "total"
 
@@ -51,7 +53,7 @@ def sizes_of(netlist: Netlist, macros: list[Macro], groups: Nets) -> list[Size]:
     for ram in netlist.rams:
         tiles, size = tiling(ram, macros), sizes[groups[ram.instance]]
         size.ram_bits += ram.width * ram.depth
-        size.ram_area += tiles.count * tiles.macro.area if tiles else 0
+        size.ram_area += tiles.area if tiles else 0
     return sizes
 
 
@@ -61,3 +63,20 @@ def sizes_by_unit(netlist: Netlist, macros: list[Macro]) -> dict[str, Size]:
     units = np.array([names.index(instance.unit) for instance in netlist.instances], np.int32)
     sizes = sizes_of(netlist, macros, units)
     return dict(zip(names, sizes, strict=True)) | {TOTAL: sum(sizes, Size())}
+
+
+def ram_areas_by_unit(top: Source, macros: list[Macro]) -> dict[str, float]:
+    """These follow from elaboration alone."""
+    areas: dict[str, float] = defaultdict(float)
+
+    def visit(source: Source, around: str) -> None:
+        unit = unit_of(source, around)
+        if is_ram(source):
+            shape = ports_among(source.inputs), source.outputs["read_data_o"], source.words
+            tiles = smallest_tiling(*shape, macros)
+            areas[unit] += tiles.area if tiles else 0
+        for _, child in source.children:
+            visit(child, unit)
+
+    visit(top, UNIT_FOLDERS[0])
+    return dict(areas)

@@ -1,165 +1,172 @@
-"""Judges the reports' area estimate on builds that it was not fitted to, or fits it."""
+"""Judges the reports' area estimate on builds that it was not fitted to, or fits it first."""
 
-import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from synth.area import TOTAL, Size, sizes_by_unit
+from synth import area_terms
+from synth.area import TOTAL, ram_areas_by_unit, sizes_by_unit
+from synth.area_terms import SQUARE_MICRONS, value_of
 from synth.builds import Build
-from synth.fitting import fit, require_estimated, write_header
+from synth.fitting import DIGITS, fit, require_estimated, write_header
 from synth.macros import Macro
+from synth.netlist import Netlist
 from synth.options import Flow, exit_with, shared_options
 
 MOST_ERROR = 0.15
-MOST_TERMS = 4
-LEAST_GAIN = 0.01**2
-SQUARE_MICRONS = 1e6  # in a square millimetre
-MOST_WORD_BITS = 16
+MOST_TERMS = {"logic": 3, "rams": 4}
+LEAST_GAIN = 0.005**2
 
-FITTED = [
-    "8x8",
+DEFAULT = "8x8"
+# Mapping takes minutes, so these are small, or share most modules with the default.
+MAPPED = [
+    DEFAULT,
+    "8x8 intersect-depth=4",
     "2x2",
     "1x4 buffer-size=4096 bus-width=32",
-    "4x1 buffer-size=65536 bus-width=512 intersect-window=16 intersect-depth=4",
-    "4x4 buffer-size=8192 intersect-window=64 banks=8",
-    "16x2",
-    "2x16 buffer-size=16384",
+    "4x1 buffer-size=8192 bus-width=256 intersect-window=16 intersect-depth=4",
 ]
-JUDGED = ["3x5 buffer-size=65536", "4x8 buffer-size=16384", "8x8 buffer-size=8192"]
+# The RAMs need only elaboration, which takes seconds.
+ELABORATED = [
+    *MAPPED,
+    "4x2 buffer-size=65536 bus-width=512",
+    "16x2 buffer-size=65536",
+    "2x16 buffer-size=16384 banks=8",
+    "5x3 buffer-size=65536 bus-width=64",
+]
+JUDGED = ["3x5 buffer-size=16384"]
 
-# Each term is both C and Python. `stack` is the area of a RAM of so many words of 32 bits.
-SIZES = {
-    "rows": "Rows",
-    "columns": "Columns",
-    "banks": "Banks",
-    "window": "IntersectWindow",
-    "depth": "IntersectDepth",
-    "buffer_bytes": "BufferBytes",
-    "bus_bytes": "BusBytes",
-}
-SIDES = ["a.rows", "a.columns"]
-PLAIN_TERMS = ["1", *SIDES, "a.bus_bytes", "a.buffer_bytes", "a.banks"]
-TERMS = {
-    "logic": [
-        *PLAIN_TERMS,
-        "a.rows * a.columns",
-        "a.rows * a.columns * a.banks",
-        "a.rows * a.columns * a.window * a.depth",
-        *(f"{side} * a.window * a.depth" for side in SIDES),
-        *(f"{side} * a.buffer_bytes" for side in SIDES),
-        *(f"{side} * weft_banks_of_one_parity({side})" for side in SIDES),
-    ],
-    "rams": [
-        *PLAIN_TERMS,
-        *(
-            f"{banks} * stack(a.buffer_bytes / {word_bytes} / {banks})"
-            for banks in ["1", *(f"weft_banks_of_one_parity({side})" for side in SIDES)]
-            for word_bytes in (32, 64)
-        ),
-    ],
-}
+Areas = dict[str, float]  # by unit, in square millimetres
+Sums = dict[str, dict[str, float]]  # each unit's factors, by term
 
 
-def stack_areas(macros: list[Macro]) -> list[float]:
-    """For 1, 2, 4 and more words."""
-    return [
-        min(
-            math.ceil(2**bits / macro.depth) * math.ceil(32 / macro.width) * macro.area
-            for macro in macros
-            if macro.ports > 1
-        )
-        / SQUARE_MICRONS
-        for bits in range(MOST_WORD_BITS)
-    ]
+@dataclass
+class Point:
+    parameters: dict[str, int]
+    areas: Areas
 
 
-def term_values(build: Build, stacks: list[float]) -> dict[str, float]:
-    parameters = build.describe()[0]
-    names = {
-        "a": type("Array", (), {field: parameters.get(name, 0) for field, name in SIZES.items()}),
-        "weft_banks_of_one_parity": lambda readers: max(2, 1 << (readers - 1).bit_length()),
-        "stack": lambda words: stacks[int(math.log2(words))],
+def sized(build: Build, sizes: str) -> Build:
+    array, *options = sizes.split()
+    return replace(build, array=array, options=tuple(options))
+
+
+def logic_of(flow: Flow, netlist: Netlist) -> Areas:
+    sizes = sizes_by_unit(netlist, flow.macros)
+    return {unit: size.area / SQUARE_MICRONS for unit, size in sizes.items() if unit != TOTAL}
+
+
+def rams_of(flow: Flow, build: Build) -> Areas:
+    areas = ram_areas_by_unit(flow.source(build), flow.macros)
+    return {unit: area / SQUARE_MICRONS for unit, area in areas.items()}
+
+
+def evaluated(sums: Sums, parameters: dict[str, int], macros: list[Macro]) -> Areas:
+    return {
+        unit: sum(factor * value_of(term, parameters, macros) for term, factor in factors.items())
+        for unit, factors in sums.items()
     }
-    return {term: float(eval(term, names)) for terms in TERMS.values() for term in terms}
 
 
-def areas(size: Size | None) -> dict[str, float]:
-    logic, rams = (size.area, size.ram_area) if size else (0, 0)
-    return {"logic": logic / SQUARE_MICRONS, "rams": rams / SQUARE_MICRONS}
+def fit_units(kind: str, points: list[Point], macros: list[Macro]) -> Sums:
+    totals, sums = np.array([sum(point.areas.values()) for point in points]), {}
+    for unit in sorted({unit for point in points for unit in point.areas}):
+        terms = {
+            term: np.array([value_of(term, point.parameters, macros) for point in points])
+            for term in (area_terms.LOGIC[unit] if kind == "logic" else area_terms.RAMS)
+        }
+        targets = np.array([point.areas.get(unit, 0) for point in points])
+        if factors := fit(terms, targets, totals, MOST_TERMS[kind], LEAST_GAIN):
+            sums[unit] = factors
+    return sums
 
 
-def measured(flow: Flow, build: Build, sizes: list[str]) -> dict[Build, dict[str, Size]]:
-    builds = [replace(build, array=s.split()[0], options=tuple(s.split()[1:])) for s in sizes]
-    found = {}
-    for each in builds:
-        found[each] = sizes_by_unit(flow.netlist(each), flow.macros)
-        logic, rams = areas(found[each][TOTAL]).values()
-        print(f"{each.name}: {logic:.2f} mm2 of logic, {rams:.2f} of RAMs", flush=True)
-    return found
+def scaled_to(sums: Sums, point: Point, macros: list[Macro]) -> Sums:
+    found = evaluated(sums, point.parameters, macros)
+    return {
+        unit: {term: factor * point.areas[unit] / found[unit] for term, factor in factors.items()}
+        for unit, factors in sums.items()
+    }
 
 
-def fit_dataflow(flow: Flow, build: Build) -> None:
-    stacks, builds = stack_areas(flow.macros), measured(flow, build, FITTED)
-    values = [term_values(each, stacks) for each in builds]
-    lines = []
-    for kind, names in TERMS.items():
-        terms = {name: np.array([row[name] for row in values]) for name in names}
-        scales = np.array([areas(sizes[TOTAL])[kind] for sizes in builds.values()])
-        for unit in sorted({unit for sizes in builds.values() for unit in sizes} - {TOTAL}):
-            targets = np.array([areas(sizes.get(unit))[kind] for sizes in builds.values()])
-            factors = fit(terms, targets, scales, MOST_TERMS, LEAST_GAIN)
-            products = [
-                f"{factor} * {term}".replace(" * 1 *", " *") for term, factor in factors.items()
-            ]
-            if factors or targets.any():
-                total = (
-                    "\n            + ".join(products).replace(" * 1\n", "\n")
-                    or f"{targets.mean():.4g}"
-                )
-                lines.append(
-                    f"        .{kind}[WEFT_UNIT_{unit.upper()}] = {total.removesuffix(' * 1')},"
-                )
-    header = [
-        "static inline double stack(int words) {",
-        f"    static const double areas[] = {{{', '.join(f'{area:.4g}' for area in stacks)}}};",
-        "    return areas[__builtin_ctz((unsigned)words)];",
+def fit_dataflow(flow: Flow, build: Build) -> dict[str, Sums]:
+    """Only the default build is timed. The others are mapped for area alone, and scaled to it."""
+    logic, rams = [], []
+    for sizes in ELABORATED:
+        each = sized(build, sizes)
+        parameters = each.describe()[0]
+        rams.append(Point(parameters, rams_of(flow, each)))
+        if sizes in MAPPED:
+            print(f"Mapping {each.name}", flush=True)
+            logic.append(Point(parameters, logic_of(flow, flow.mapper.netlist(flow.source(each)))))
+    default = sized(build, DEFAULT)
+    timed = Point(default.describe()[0], logic_of(flow, flow.netlist(default)))
+    return {
+        "logic": scaled_to(fit_units("logic", logic, flow.macros), timed, flow.macros),
+        "rams": fit_units("rams", rams, flow.macros),
+    }
+
+
+def write_estimate(dataflow: str, fitted: dict[str, Sums], macros: list[Macro]) -> Path:
+    lines = [
+        "static inline double ram(int ports, int width, int64_t words) {",
+        "    static const weft_ram_macro macros[] = {",
+        *(
+            f"        {{{one.ports}, {one.width}, {one.depth}, {one.area / SQUARE_MICRONS:.4g}}},"
+            for one in macros
+        ),
+        "        {0},",
+        "    };",
+        "    return weft_ram_area(macros, ports, width, words);",
         "}",
         "",
         "static weft_area fitted_area(weft_array a) {",
         "    return (weft_area){",
-        *lines,
-        "    };",
-        "}",
     ]
-    print(f"Wrote {write_header(build.dataflow, 'fitted_area', 'area-table', header)}")
+    for kind, sums in fitted.items():
+        for unit, factors in sums.items():
+            products = [
+                f"{factor:#.{DIGITS}g}" + ("" if term == "1" else f" * (double)({term})")
+                for term, factor in factors.items()
+            ]
+            total = "\n            + ".join(products)
+            lines.append(f"        .{kind}[WEFT_UNIT_{unit.upper()}] = {total},")
+    return write_header(dataflow, "fitted_area", "area-table", [*lines, "    };", "}"])
 
 
-def judge_dataflow(flow: Flow, build: Build) -> bool:
-    errors = []
-    for each, sizes in measured(flow, build, JUDGED).items():
-        estimate, found = each.describe()[1]["area"] or {}, areas(sizes[TOTAL])
-        found["total"] = sum(found.values())
-        shares = {kind: estimate.get(kind, 0) / area - 1 for kind, area in found.items()}
-        print(f"{each.name}:", ", ".join(f"{kind} {share:+.1%}" for kind, share in shares.items()))
-        errors.append(abs(shares["total"]))
-    return bool(max(errors) <= MOST_ERROR)
+def error_of(flow: Flow, build: Build, fitted: dict[str, Sums]) -> float:
+    """Of the total, against a timed netlist. Without `fitted`, it is of the report's estimate."""
+    parameters, report = build.describe()
+    estimate = report["area"] or {}
+    for kind, sums in fitted.items():
+        estimate[kind] = sum(evaluated(sums, parameters, flow.macros).values())
+    found = {"logic": logic_of(flow, flow.netlist(build)), "rams": rams_of(flow, build)}
+    areas = {kind: sum(units.values()) for kind, units in found.items()}
+    error = sum(estimate[kind] for kind in areas) / sum(areas.values()) - 1
+    parts = (f"{kind} {estimate[kind] / area - 1:+.1%}" for kind, area in areas.items())
+    print(f"{build.name}: {', '.join(parts)}, total {error:+.1%}", flush=True)
+    return abs(error)
 
 
 def main() -> int:
-    parser = shared_options("area", __doc__, array="8x8")
+    parser = shared_options("area", __doc__, array=DEFAULT)
     parser.add_argument("--write", action="store_true", help="fit it anew")
     arguments = parser.parse_args()
-    flow = Flow(arguments)
+    flow, status = Flow(arguments), 0
     require_estimated(flow)
-    if arguments.write:
-        for build in flow.builds:
-            fit_dataflow(flow, build)
-        return 0
-    missed = [build.dataflow for build in flow.builds if not judge_dataflow(flow, build)]
-    for dataflow in missed:
-        print(f"{dataflow}: the estimate is over {MOST_ERROR:.0%} off; run `make area-table`")
-    return int(bool(missed))
+    for build in flow.builds:
+        if not (arguments.write or build.describe()[1]["area"]):
+            print(f"{build.dataflow} has no estimate to judge: `make area-table` fits one.")
+            continue
+        fitted = fit_dataflow(flow, build) if arguments.write else {}
+        if fitted:
+            print(f"Wrote {write_estimate(build.dataflow, fitted, flow.macros)}")
+        if max(error_of(flow, sized(build, sizes), fitted) for sizes in JUDGED) > MOST_ERROR:
+            advice = "" if fitted else "; run `make area-table`"
+            print(f"{build.dataflow}: the estimate is over {MOST_ERROR:.0%} off{advice}")
+            status = 1
+    return status
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Builds each RAM from the macros whose Liberty files lie beside the cell library."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,10 @@ class Tiling:
     @property
     def count(self) -> int:
         return self.columns * self.rows
+
+    @property
+    def area(self) -> float:
+        return self.count * self.macro.area
 
 
 def energy_when(pin: Group, high: tuple[str, ...]) -> float:
@@ -82,12 +87,20 @@ def read_macros(library: Library, folder: Path | None = None) -> list[Macro]:
     return macros
 
 
-def tiling(ram: Ram, macros: list[Macro]) -> Tiling | None:
-    """The smallest of one kind of macro, which has a port for each of the RAM's addresses."""
-    ports = sum(pin.endswith("address_i") for pin in ram.pins)
+def smallest_tiling(ports: int, width: int, depth: int, macros: list[Macro]) -> Tiling | None:
+    """Of one kind of macro."""
     choices = [
-        Tiling(macro, -(-ram.width // macro.width), -(-ram.depth // macro.depth))
+        Tiling(macro, -(-width // macro.width), -(-depth // macro.depth))
         for macro in macros
         if macro.ports >= ports
     ]
-    return min(choices, key=lambda choice: choice.count * choice.macro.area, default=None)
+    return min(choices, key=lambda choice: choice.area, default=None)
+
+
+def ports_among(pins: Iterable[str]) -> int:
+    """A RAM needs one for each of its addresses."""
+    return sum(pin.endswith("address_i") for pin in pins)
+
+
+def tiling(ram: Ram, macros: list[Macro]) -> Tiling | None:
+    return smallest_tiling(ports_among(ram.pins), ram.width, ram.depth, macros)

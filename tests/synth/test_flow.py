@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 from synth.__main__ import slow_paths
-from synth.area import TOTAL, sizes_by_unit
+from synth.area import TOTAL, ram_areas_by_unit, sizes_by_unit
 from synth.closure import close_timing
 from synth.elaborate import distinct_sources, elaborate
 from synth.fanout import BUFFER_LOADS
@@ -189,6 +189,10 @@ class Flow(unittest.TestCase):
         self.assertEqual((size.flip_flops, size.gated_flip_flops, size.clock_gates), (33, 32, 3))
         self.assertEqual(list(self.clocked.written_gates()), ["u_gate."])
         self.assertEqual((size.ram_bits, size.ram_area), (320, self.ram_area))
+
+    def test_elaboration_alone_gives_the_area_of_rams(self) -> None:
+        areas = ram_areas_by_unit(self.source, read_macros(self.mapper.library))
+        self.assertEqual(areas, {"control": self.ram_area})
 
     def test_an_arrays_gates_lie_behind_one_more(self) -> None:
         netlist = self.mapper.netlist(elaborate("queue", {}, None, SAMPLES))

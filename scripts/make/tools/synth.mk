@@ -24,4 +24,3 @@ area: $(WEFT) synth-deps ## Judge the reports' area estimate against synthesis; 
 
 area-table: $(WEFT) synth-deps ## Fit that estimate anew, and then judge it
 	@$(SYNTH_PYTHON) -m synth.area_estimate $(SYNTH_OPTIONS) $(ARGS) --write
-	@$(MAKE) --no-print-directory area
