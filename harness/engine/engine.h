@@ -72,7 +72,7 @@ typedef struct {
     // In events, a reader is a PE row, or the number of rows plus a PE column.
     bool rows_and_columns_read;
 
-    // From fitted_area.h and fitted_energy.h. Until a dataflow has those, it has no estimates.
+    // From fitted_area.h and fitted_energy.h. With NULL, a dataflow has no estimate.
     weft_area (*area)(weft_array array);
     const weft_fitted_entry *energy;
 } weft_host_engine;

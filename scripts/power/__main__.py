@@ -55,7 +55,9 @@ def main() -> int:
             print_sweep(study)
             is_default = build.dataflow == DATAFLOWS[0]
             failures += [f"{build.name}: {text}" for text in shortfalls(study, is_default)]
-        if is_estimated(flow):
+        if is_estimated(flow) and not (arguments.write or build.describe()[1]["energy"]):
+            print(f"\n{build.dataflow} has no estimate to judge: `make power-table` fits one.")
+        elif is_estimated(flow):
             entries = estimate.fit_entries(study) if arguments.write else {}
             errors = estimate.errors(study, entries or estimate.UNSCALED_TABLE)
             print_errors(errors)

@@ -122,11 +122,12 @@ static void write_whole_table_of_os(const char *other_keys) {
 START_TEST(a_mixture_across_dataflows_is_told) {
     write_whole_table_of_os("");
     assert_contains(
-        e2e_shell(0, "weft sweep " LAYER "--vary dataflow=os,ws --energy-table $T/t.yaml").err,
+        e2e_shell(0, "weft sweep " LAYER "--vary dataflow=os,lockstep --energy-table $T/t.yaml")
+            .err,
         "are of 45 nm");
     ck_assert_double_eq(energy_of("--energy-table $T/t.yaml", "from_base"), 0);
-    ck_assert_double_eq_tol(energy_of("--energy-table $T/t.yaml --dataflow ws", "from_base"),
-                            energy_of("--dataflow ws", "on_chip"), 1e-3);
+    ck_assert_double_eq_tol(energy_of("--energy-table $T/t.yaml --dataflow lockstep", "from_base"),
+                            energy_of("--dataflow lockstep", "on_chip"), 1e-3);
 }
 END_TEST
 
