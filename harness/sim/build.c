@@ -61,6 +61,13 @@ const char *weft_instruction_flags(void) {
     return "";
 }
 
+// Verilator pads or cuts a port of another width, and can make an error of that only in all files
+// at once. So this wraps it, and picks out the warnings about the instance of an outside engine.
+static const char port_check[] =
+    "VERILATE := sh -c '\"$$@\" -Wwarn-WIDTH 2>said || { cat said >&2; exit 1; }; "
+    "! sed -n \"s,^%Warning-WIDTH[A-Z]*: rtl/engine/weft_engine.sv[0-9:]*,"
+    "%Error: a port has another width than in docs/engines.md:,p\" said | grep .' sh $(VERILATE)\n";
+
 static bool write_settings(const weft_build *build, const char *folder, weft_error *error) {
     const int cores = weft_core_count(), units = cores < MAX_UNITS ? cores : MAX_UNITS;
     char path[2 * PATH_MAX];
@@ -76,8 +83,10 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
     fprintf(output.stream, "DATAFLOW := %d\nBANKS := %d\n",
             weft_hardware_code(spec->array.dataflow), spec->array.banks);
     const weft_outside_engine *outside = weft_outside_engine_of(spec->array.dataflow);
+    // Of two modules with one name, Verilator takes the first, and misses an edit to the other.
     if (outside)
-        fprintf(output.stream, "ENGINE := -I" WEFT_OUTSIDE_COPY " -DWEFT_OUTSIDE_ENGINE=%s%s\n",
+        fprintf(output.stream,
+                "ENGINE := -Werror-MODDUP -I" WEFT_OUTSIDE_COPY " -DWEFT_OUTSIDE_ENGINE=%s%s\n",
                 outside->top, outside->drains_wide ? " -DWEFT_OUTSIDE_DRAINS_WIDE" : "");
     const weft_array array = weft_with_defaults(spec->array);
     fprintf(output.stream,
@@ -94,6 +103,8 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
         if (weft_is_compiled(&build->sources->files[i]))
             fprintf(output.stream, " %s", build->sources->files[i].name);
     fputs("\ninclude " WEFT_MODEL_FOLDER "/model.mk\n", output.stream);
+    if (outside)
+        fputs(port_check, output.stream);
     return weft_output_commit(&output, error);
 }
 

@@ -50,6 +50,10 @@ static bool read_settings(weft_outside_engine *engine, weft_error *error) {
     enum { TOP, SKIPS, WIDE_DRAIN, KEYS };
     static const char *const keys[] = {"top", "skips", "wide-drain", NULL};
     char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/engine.yml", engine->folder);
+    if (access(path, F_OK) == 0)
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT, "%s: only " SETTINGS " is read; rename it",
+                         path);
     snprintf(path, sizeof path, "%s/" SETTINGS, engine->folder);
     if (access(path, F_OK) != 0)
         return true;

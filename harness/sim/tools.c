@@ -86,6 +86,9 @@ void weft_unlock_stem(int lock) {
 // The lines from the first error on, as warnings may come before it.
 static char *first_errors(char *log) {
     char *start = strstr(log, "%Error");
+    // The linker gives its reasons without that word, before the compiler's driver sums them up.
+    if (!start && strstr(log, "error: ld returned"))
+        start = strstr(log, "ld: ");
     start = start ? start : strstr(log, "error: ");
     start = start ? start : log;
     while (start > log && start[-1] != '\n')

@@ -19,8 +19,14 @@ static const struct {
     {"mv mine os", "weft run w.yaml --engine os", "already a built-in dataflow", 2},
     {"true", RUN " --dataflow ws", "in place of --dataflow", 2},
     {"echo 'skip: true' >mine/engine.yaml", RUN, "skips", 2},
+    {"echo 'skips: false' >mine/engine.yml", RUN, "only engine.yaml is read", 2},
+    {"mkdir mine/backup && cp mine/my_pe.sv mine/backup", RUN, "mine/backup/my_pe.sv:", 2},
+    {"echo 'module weft_mac; endmodule' >mine/mac.sv", RUN, "mine/mac.sv:", 2},
+    {"cp mine/rules.c mine/old.c", RUN, "multiple definition of", 2},
     {"echo nonsense >>mine/my_pe.sv", RUN, "mine/my_pe.sv:", 2},
     {"sed -i s/owed_o/owes_o/ mine/*.sv", RUN, "owed_o", 2},
+    {"sed -i 's/logic *accepts_o/logic [1:0] accepts_o/' mine/my_engine.sv", RUN,
+     "another width than in docs/engines.md: Output port connection 'accepts_o'", 2},
     {"echo nonsense >>mine/rules.c", RUN, "rules.c:", 2},
     {"sed -i s/weft_rules/other/ mine/rules.c", RUN, "must define", 2},
     {IN_RUN("*(volatile int *)0 = 1;"), RUN " --model golden", "rules in mine crashed", 1},
@@ -56,6 +62,14 @@ START_TEST(engines_join_a_sweep) {
 }
 END_TEST
 
+START_TEST(an_engine_that_never_ran_has_no_figures) {
+    write_workload();
+    const e2e_output output = e2e_shell(0, NEW "rm mine/rules.c && " RUN " --model golden");
+    assert_contains(output.out, "nothing of the engine ran");
+    ck_assert_ptr_null(strchr(output.out, '%'));
+}
+END_TEST
+
 START_TEST(the_tutorial_works) {
     e2e_shell(0, "here=$PWD && cd $T && PATH=${WEFT_PROGRAM%%/*}:$PATH $here/tests/blocks/"
                  "run_tutorial.sh $here/docs/your-own-rtl.md 'Make a 2:4 engine'");
@@ -67,6 +81,7 @@ Suite *weft_test_suite(void) {
     TCase *tests = e2e_case(suite, "folders");
     tcase_add_loop_test(tests, a_mistake_is_named, 0, sizeof mistakes / sizeof *mistakes);
     tcase_add_test(tests, engines_join_a_sweep);
+    tcase_add_test(tests, an_engine_that_never_ran_has_no_figures);
     tcase_add_test(e2e_case(suite, "tutorial"), the_tutorial_works);
     return suite;
 }
