@@ -175,8 +175,9 @@ static bool judge_job(runner *r, int64_t position) {
     weft_cosim_settings settings = r->cosim;
     settings.request = weft_step_request(r->compilation, position);
     weft_verdict verdict = {
-        .rtl = {r->verdict->rtl.ran, position < r->ended_jobs, r->rtl_shares[position]},
-        .golden = {r->cosim.with_golden, r->cosim.with_golden, r->golden_shares[position]}};
+        .rtl = {r->verdict->rtl.ran, position < r->ended_jobs, .counters = r->rtl_shares[position]},
+        .golden = {r->cosim.with_golden, r->cosim.with_golden,
+                   .counters = r->golden_shares[position]}};
     weft_cosim_values values = {0};
     const bool ok =
         read_values(r, position, &values) &&

@@ -83,10 +83,8 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
     fprintf(output.stream, "DATAFLOW := %d\nBANKS := %d\n",
             weft_hardware_code(spec->array.dataflow), spec->array.banks);
     const weft_outside_engine *outside = weft_outside_engine_of(spec->array.dataflow);
-    // Of two modules with one name, Verilator takes the first, and misses an edit to the other.
     if (outside)
-        fprintf(output.stream,
-                "ENGINE := -Werror-MODDUP -I" WEFT_OUTSIDE_COPY " -DWEFT_OUTSIDE_ENGINE=%s%s\n",
+        fprintf(output.stream, "ENGINE := -I" WEFT_OUTSIDE_COPY " -DWEFT_OUTSIDE_ENGINE=%s%s\n",
                 outside->top, outside->drains_wide ? " -DWEFT_OUTSIDE_DRAINS_WIDE" : "");
     const weft_array array = weft_with_defaults(spec->array);
     fprintf(output.stream,

@@ -125,7 +125,7 @@ module axi_read
     assert (u_port.in_flight_q == owed_bursts_q + owed_pointers_q + 9'(u_port.asking_q));
     beats_are_reserved: assert (u_port.reserved_q == 13'(9'(held_q + owed_beats_q + shown_beats)));
     beats_are_queued:
-    assert (held_q == 9'(u_port.u_beats.written_q - u_port.u_beats.fetched_q) % (2 * Queue)
+    assert (held_q == (9'(u_port.u_beats.written_q) - 9'(u_port.u_beats.fetched_q)) % (2 * Queue)
         + 9'(beat_valid));
   end
 

@@ -70,7 +70,8 @@ START_TEST(a_broken_identity_is_named) {
         .clock_edges = {10, 10, 10, 10, 10, cases[_i].last_pe_edges},
     };
     const weft_identity_facts facts = {
-        cases[_i].mode, array, 50, WEFT_DETAIL(20), WEFT_DETAIL(cases[_i].dense_mode_cycles), 10};
+        cases[_i].mode,    array, 50, WEFT_DETAIL(20), WEFT_DETAIL(cases[_i].dense_mode_cycles),
+        .least_cycles = 10};
     weft_mismatch mismatch = {0};
     weft_check_identities("the RTL", &counters, &facts, &mismatch);
     ck_assert_int_eq(mismatch.kind,

@@ -9,13 +9,14 @@ MAKEFLAGS += --no-builtin-rules
 HERE := harness/sim/model
 INCLUDE := $(shell verilator --getenv VERILATOR_ROOT)/include
 
+# MODDUP: of two modules with one name, Verilator would take the first, and miss an edit to the other.
 VERILATOR_FLAGS := --cc --prefix Vweft --Mdir generated --top-module weft_sim_top \
     -Irtl -Ioriginal_rtl $(ENGINE) --skip-identical \
     -GRows=$(ROWS) -GColumns=$(COLUMNS) -GDataflow=$(DATAFLOW) -GBanks=$(BANKS) $(SIZES) \
     --assert --x-initial unique -O3 \
     --no-timing --timescale-override 1ns/1ns --no-decoration \
     --output-split 5000 --output-split-cfuncs 4000 \
-    -Wno-fatal -Wno-lint -Wno-style -Werror-USERERROR -Werror-USERFATAL
+    -Wno-fatal -Wno-lint -Wno-style -Werror-USERERROR -Werror-USERFATAL -Werror-MODDUP
 VERILATE := verilator
 RUNTIME_PARTS := verilated verilated_threads
 ifeq ($(TRACED),1)
