@@ -57,9 +57,17 @@ void weft_device_start_job(const weft_device *device) {
     put(device, WEFT_REG_START, 1);
 }
 
+static weft_driver_status outcome_in(uint32_t status) {
+    return (weft_driver_status)((status & WEFT_STATUS_OUTCOME_MASK) >> WEFT_STATUS_OUTCOME_SHIFT);
+}
+
+weft_driver_status weft_device_outcome(const weft_device *device) {
+    return outcome_in(get(device, WEFT_REG_STATUS));
+}
+
 static weft_driver_status acknowledge(const weft_device *device, uint32_t status) {
     put(device, WEFT_REG_STATUS, WEFT_STATUS_DONE);
-    return (weft_driver_status)((status & WEFT_STATUS_OUTCOME_MASK) >> WEFT_STATUS_OUTCOME_SHIFT);
+    return outcome_in(status);
 }
 
 // It looks before it sleeps, since no interrupt will come if nothing runs.

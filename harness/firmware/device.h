@@ -68,6 +68,8 @@ weft_driver_status weft_device_wait(const weft_device *device, uint32_t limit);
 // Ends whatever runs, and waits as above. A fault needs no more than that wait.
 weft_driver_status weft_device_abort(const weft_device *device, uint32_t limit);
 
+// Of the last run, until the next start.
+weft_driver_status weft_device_outcome(const weft_device *device);
 // The jobs that ended well since the start, and so the index of the one that did not.
 uint32_t weft_device_position(const weft_device *device);
 // The two halves agree only while the accelerator is idle.

@@ -117,6 +117,10 @@ weft_driver_status weft_program_set_input(const weft_loaded_program *program, ui
     return status;
 }
 
+static uint32_t list_address(const weft_loaded_program *program) {
+    return program->file_address + program->header->list_offset;
+}
+
 weft_driver_status weft_program_start(const weft_loaded_program *program) {
     const weft_device *device = program->device;
     const weft_program_header *header = program->header;
@@ -124,8 +128,7 @@ weft_driver_status weft_program_start(const weft_loaded_program *program) {
         return WEFT_DRIVER_BUSY;
     // All of it, or a line that the CPU wrote earlier could later fall on a result.
     flush(device, program->arena, header->arena_bytes);
-    device->write(device->context, WEFT_REG_LIST_ADDRESS,
-                  program->file_address + header->list_offset);
+    device->write(device->context, WEFT_REG_LIST_ADDRESS, list_address(program));
     device->write(device->context, WEFT_REG_LIST_LENGTH, header->list_length);
     device->write(device->context, WEFT_REG_CONSTANT_BASE,
                   program->file_address + header->constants_offset);
@@ -140,8 +143,14 @@ weft_driver_status weft_program_get_output(const weft_loaded_program *program, u
         check_port(program, program->outputs, program->header->output_count, index, bytes);
     if (status != WEFT_DRIVER_OK)
         return status;
+    // After a fault the bytes are those of an earlier run, or of another tensor.
+    const weft_device *device = program->device;
+    const weft_driver_status outcome = weft_device_outcome(device);
+    if (outcome != WEFT_DRIVER_OK &&
+        device->read(device->context, WEFT_REG_LIST_ADDRESS) == list_address(program))
+        return outcome;
     const weft_program_port *port = &program->outputs[index];
-    flush(program->device, program->arena + port->offset, bytes);
+    flush(device, program->arena + port->offset, bytes);
     copy(values, program->arena + port->offset, bytes);
     for (uint32_t at = 0; port->softmax_row != 0 && at < bytes; at += port->softmax_row)
         weft_host_softmax_run(port->softmax, values + at, port->softmax_row, values + at);

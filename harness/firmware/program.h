@@ -37,7 +37,8 @@ weft_driver_status weft_program_set_input(const weft_loaded_program *program, ui
                                           const int8_t *values, uint32_t bytes);
 // Follow it with weft_device_wait().
 weft_driver_status weft_program_start(const weft_loaded_program *program);
-// After a run that ended well. It takes the closing softmax, where the output has one.
+// It takes the closing softmax, where the output has one. If the last run was this program's and
+// had a fault, it gives that fault and no values.
 weft_driver_status weft_program_get_output(const weft_loaded_program *program, uint32_t index,
                                            int8_t *values, uint32_t bytes);
 

@@ -169,6 +169,20 @@ START_TEST(a_wait_ends_at_its_limit_or_with_the_outcome) {
 }
 END_TEST
 
+START_TEST(a_run_with_a_fault_has_no_output) {
+    int8_t values[TRIAL_BYTES];
+    memset(placement.arena, 0, placement.arena_bytes);
+    ck_assert_int_eq(load(), WEFT_DRIVER_OK);
+    ck_assert_int_eq(weft_program_start(&program), WEFT_DRIVER_OK);
+    REGISTER(STATUS) = WEFT_STATUS_BUSY;
+    ck_assert_int_eq(weft_device_wait(&device, WEFT_NO_LIMIT), WEFT_DRIVER_BUS_ERROR);
+    ck_assert_int_eq(weft_program_get_output(&program, 0, values, TRIAL_BYTES),
+                     WEFT_DRIVER_BUS_ERROR);
+    REGISTER(LIST_ADDRESS) += 0x100000; // the fault was another program's
+    ck_assert_int_eq(weft_program_get_output(&program, 0, values, TRIAL_BYTES), WEFT_DRIVER_OK);
+}
+END_TEST
+
 // Stored programs rely on it.
 START_TEST(a_descriptor_is_packed_from_its_first_field_up) {
     uint8_t packed[WEFT_DESCRIPTOR_BYTES];
@@ -187,6 +201,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, a_program_must_fit_the_build_and_its_memory);
     tcase_add_test(tests, ports_are_checked_and_left_alone_while_it_runs);
     tcase_add_test(tests, a_wait_ends_at_its_limit_or_with_the_outcome);
+    tcase_add_test(tests, a_run_with_a_fault_has_no_output);
     tcase_add_test(tests, a_descriptor_is_packed_from_its_first_field_up);
     Suite *suite = suite_create("firmware");
     suite_add_tcase(suite, tests);
