@@ -176,13 +176,19 @@ static bool fit_shape(weft_tensor_source *source, const weft_network_port *port,
 static bool load_file(weft_network *network, weft_network_port *port, const char *path,
                       const char *key, weft_error *error) {
     weft_archives archives = {0};
-    const weft_tensor_spec spec = {
+    weft_tensor_spec spec = {
         .kind = WEFT_SOURCE_FILE, .archives = &archives, .file = path, .key = key};
     const weft_tensor_source_setting setting = {&network->options, .inner_rank = -1};
     weft_tensor_source source;
-    const bool ok = weft_tensor_source_open(&source, &spec, &setting, error) &&
-                    fit_shape(&source, port, error) &&
-                    fill(&network->nodes[port->node], port, &source, error);
+    bool ok = weft_tensor_source_open(&source, &spec, &setting, error);
+    const weft_file_type *type = weft_file_type_of(path, &(weft_error){0});
+    if (!ok && !key && type && type->has_keys) { // of several arrays, the one with the input's name
+        weft_tensor_source_close(&source);
+        spec.key = port->name;
+        ok = weft_tensor_source_open(&source, &spec, &setting, error);
+    }
+    ok = ok && fit_shape(&source, port, error) &&
+         fill(&network->nodes[port->node], port, &source, error);
     weft_tensor_source_close(&source);
     weft_archives_free(&archives);
     return ok;

@@ -52,6 +52,13 @@ static bool parse_name(const weft_field *field, const char **name, weft_error *e
     return true;
 }
 
+// A model has an activation as an operator of its own.
+static bool refuse_function(const weft_field *op, weft_error *error) {
+    const int function = weft_word_index(op->node->text, weft_table_functions);
+    return function < 0 || weft_field_fail(op, error, "write 'op: table, function: %s'",
+                                           weft_table_functions[function]);
+}
+
 static bool start_entry(entry *it, const weft_field *list, size_t index, bool is_input,
                         weft_error *error) {
     weft_field field;
@@ -64,9 +71,10 @@ static bool start_entry(entry *it, const weft_field *list, size_t index, bool is
     for (weft_network_op op = 0; op < WEFT_NETWORK_INPUT; op++)
         ops[op] = weft_network_op_name(op);
     int op = WEFT_NETWORK_INPUT;
-    const bool ok = is_input || (weft_field_find(&it->field, "op", &field, error) &&
-                                 weft_field_require(&field, error) &&
-                                 weft_field_choice(&field, ops, &op, error));
+    const bool ok =
+        is_input ||
+        (weft_field_find(&it->field, "op", &field, error) && weft_field_require(&field, error) &&
+         refuse_function(&field, error) && weft_field_choice(&field, ops, &op, error));
     it->op = (weft_network_op)op;
     return ok;
 }
@@ -288,10 +296,15 @@ static bool parse_graph(graph *g, const weft_field *fields) {
 }
 
 static bool check_version(const weft_field *file, weft_error *error) {
-    weft_field field;
+    weft_field field, layers;
     int64_t version = 0;
-    if (!weft_field_find(file, file_keys[VERSION], &field, error))
+    if (!weft_field_find(file, file_keys[VERSION], &field, error) ||
+        !weft_field_find(file, "layers", &layers, error))
         return false;
+    if (!field.node && layers.node)
+        return weft_field_fail(file, error,
+                               "a workload, whose layers run alone; a program needs a network, "
+                               "such as the network.yaml of weft-import");
     if (!field.node)
         return weft_field_fail(file, error, "a network needs its version, 'network: %d'",
                                WEFT_NETWORK_VERSION);
@@ -380,7 +393,8 @@ weft_network *weft_network_read(const char *path, const weft_options *flags, wef
         network->path = strdup(path);
     if (!network || !network->path)
         weft_fail_no_memory(error);
-    else if (weft_document_read(&network->document, network->path, error) &&
+    else if (weft_check_file_kind(path, "network", error) &&
+             weft_document_read(&network->document, network->path, error) &&
              parse_file(network, flags ? flags : &(weft_options){0}, error))
         return network;
     weft_network_free(network);

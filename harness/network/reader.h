@@ -36,6 +36,7 @@ typedef struct {
 
 enum { WEFT_FIRST_OPERAND_KEY = 3 };
 extern const weft_node_operator weft_node_operators[WEFT_NETWORK_OP_COUNT];
+extern const char *const weft_table_functions[]; // ends with NULL
 
 weft_node_parser weft_parse_layer_node, weft_parse_add, weft_parse_pooling, weft_parse_table,
     weft_parse_concat, weft_parse_pad, weft_parse_reshape, weft_parse_transpose, weft_parse_softmax,

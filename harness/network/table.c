@@ -5,8 +5,8 @@
 #include "harness/network/reader.h"
 
 enum { IDENTITY, RELU, SIGMOID, TANH, SILU, GELU, HARD_SWISH };
-static const char *const functions[] = {"identity", "relu", "sigmoid",    "tanh",
-                                        "silu",     "gelu", "hard_swish", NULL};
+const char *const weft_table_functions[] = {"identity", "relu", "sigmoid",    "tanh",
+                                            "silu",     "gelu", "hard_swish", NULL};
 
 static double apply(int function, double x) {
     switch (function) {
@@ -62,7 +62,7 @@ bool weft_parse_table(weft_node_reader *reader) {
     int function = IDENTITY;
     int32_t low, high;
     double entries[WEFT_LOOKUP_ENTRIES] = {0};
-    if (!weft_field_choice(named, functions, &function, reader->error) ||
+    if (!weft_field_choice(named, weft_table_functions, &function, reader->error) ||
         !weft_node_steps(reader) || !weft_node_clamp(reader, &low, &high) ||
         (is_listed && !read_entries(reader, entries)))
         return false;

@@ -78,15 +78,18 @@ static bool parse_workload(weft_workload *workload, weft_error *error) {
     return true;
 }
 
-// A model or a tensor would otherwise be refused as broken YAML.
-static bool check_kind(const char *path, weft_error *error) {
+bool weft_check_file_kind(const char *path, const char *wanted, weft_error *error) {
     if (weft_path_ends_with(path, ".tflite") || weft_path_ends_with(path, ".onnx"))
         return weft_fail(error, WEFT_EXIT_BAD_INPUT,
-                         "%s: a model, not a workload; weft-import makes one from it", path);
+                         "%s: a model, not a %s; weft-import makes one from it", path, wanted);
+    if (weft_path_ends_with(path, ".weft"))
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "%s: a program for firmware; give the network that it was compiled from",
+                         path);
     return !weft_file_type_of(path, &(weft_error){0}) ||
            weft_fail(error, WEFT_EXIT_BAD_INPUT,
-                     "%s: a tensor file, not a workload; name it with 'file' in a layer of one",
-                     path);
+                     "%s: a tensor file, not a %s; name it with 'file' in a layer of one", path,
+                     wanted);
 }
 
 static bool read_document(weft_workload *workload, weft_error *error) {
@@ -104,7 +107,7 @@ weft_workload *weft_workload_read(const char *path, weft_error *error) {
     }
     if (!workload || !workload->path || !workload->archives)
         weft_fail_no_memory(error);
-    else if (check_kind(path, error) && read_document(workload, error) &&
+    else if (weft_check_file_kind(path, "workload", error) && read_document(workload, error) &&
              parse_workload(workload, error))
         return workload;
     weft_workload_free(workload);

@@ -68,6 +68,8 @@ typedef struct {
     double expected;
 } weft_expect_misses;
 
+// Refuses a model, a program or a tensor by its name, as it would otherwise be broken YAML.
+bool weft_check_file_kind(const char *path, const char *wanted, weft_error *error);
 // Checks every key and value, and opens no tensor file.
 weft_workload *weft_workload_read(const char *path, weft_error *error);
 void weft_workload_free(weft_workload *workload);

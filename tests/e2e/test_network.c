@@ -1,5 +1,6 @@
 // Whole networks, as one program on the RTL.
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/e2e/faulty_rtl.h"
 #include "tests/e2e/report.h"
@@ -85,6 +86,28 @@ START_TEST(another_input_replaces_the_files_own) {
 }
 END_TEST
 
+// The plan sees only zeros. With ones, each sum is 8, each result 4, and each last one 6.
+START_TEST(a_compressed_tensor_holds_a_full_input) {
+    e2e_write(
+        "net.yaml", SMALL
+        "inputs: [{name: x, tensor: {shape: [40, 8], fill: 0}}]\nnodes:\n"
+        "  - {name: a, op: matmul, a: x, b: {shape: [8, 24], fill: 1}, requant: {scale: 0.5}}\n"
+        "  - {name: rows, op: reshape, input: a, shape: [80, 12]}\n"
+        "  - {name: b, op: matmul, a: rows, b: {shape: [12, 3], fill: 1},\n"
+        "     requant: {scale: 0.125}}\noutputs: [b]\n");
+    e2e_write("make.yaml", "layers: [{name: x, op: matmul, a: {shape: [40, 1], fill: 1},\n"
+                           "  b: {shape: [1, 8], fill: 1}, requant: {scale: 1}}]\n");
+    e2e_shell(0, "weft run $T/make.yaml --model golden --out $T");
+    const char *values =
+        e2e_shell(0, "for format in bitmask rle; do weft run $T/net.yaml --output-format $format "
+                     "--input $T/x.npy --out $T --json $T/r.json >/dev/null && "
+                     "grep -q \"output-format.*$format\" $T/r.json && "
+                     "tail -c 240 $T/output.npy || exit; done")
+            .out;
+    ck_assert_uint_eq(strspn(values, "\x06"), 480);
+}
+END_TEST
+
 START_TEST(a_fault_is_traced_to_its_layer) {
     copy_faulty_rtl(FAULT_PRODUCT, false); // of two negative numbers
     e2e_write("net.yaml", by_hand);
@@ -114,6 +137,8 @@ static const struct {
     {"weft run $T/net.yaml $T/net.yaml", "takes no other file"},
     {"weft run tests/workloads/suite.yaml --input $T/x.npy", "--input is for a network"},
     {"weft sweep $T/net.yaml --vary mode=dense,skip", "is a network, which only"},
+    {"weft compile $T/model.tflite --out $T/a", "a model, not a network; weft-import"},
+    {"weft compile $T/net.yaml --out $T/a.weft && weft run $T/a.weft", "a program for firmware"},
     {"weft compile $T/net.yaml", "usage: weft compile"},
     {"weft compile $T/net.yaml --out $T/net.yaml", "would be overwritten"},
     {"sed -i 's/op: max_pool/&, options: {array: 4x4}/' $T/net.yaml && weft run $T/net.yaml",
@@ -131,6 +156,7 @@ Suite *weft_test_suite(void) {
     TCase *tests = e2e_case(suite, "network");
     tcase_add_test(tests, a_network_is_one_program_whose_layers_share_its_cycles);
     tcase_add_test(tests, another_input_replaces_the_files_own);
+    tcase_add_test(tests, a_compressed_tensor_holds_a_full_input);
     tcase_add_loop_test(tests, what_cannot_be_one_program_is_refused, 0,
                         sizeof refusals / sizeof *refusals);
     tests = e2e_case(suite, "probed");

@@ -84,6 +84,7 @@ END_TEST
 
 static const char *const refusals[][2] = {
     {"nodes: []", "n.yaml:1: a network needs its version"},
+    {"layers: []", "n.yaml:1: a workload, whose layers run alone"},
     {"network: 2\nnovelty: 1", "version 2 needs a later Weft"},
     {"network: 1\nunsupported: [LSTM x 2, GATHER x 1]", "LSTM x 2; GATHER x 1. To run its layers"},
     {"network: 1\nunsupported: [LSTM x 2]", "weft run workload.yaml"},
@@ -107,6 +108,7 @@ static const char *const refusals[][2] = {
     {ON("[1]", "op: table, input: [1]"), "needs a node with 'op: constant'"},
     {ON("[1]", "op: table, input: x, table: [1, 2]"), "expected shape [256]"},
     {ON("[1]", "op: table, input: x, table: {shape: [256], fill: 200}"), "does not fit int8"},
+    {ON("[1]", "op: ReLU, input: x"), "op: write 'op: table, function: relu'"},
     {ON("[1]", "op: maxpool, input: x"), "did you mean 'max_pool'?"},
     {ON("[1]", "op: max_pool, input: x"), "expected 4 ranks, [N, H, W, C]"},
     {ON("[1]", "op: add, inputs: [x]"), "expected 2 names"},
@@ -192,6 +194,22 @@ START_TEST(another_input_replaces_the_files_own) {
 }
 END_TEST
 
+START_TEST(an_only_input_is_found_among_an_archives_arrays) {
+    static const char file[] =
+        "\x6d\0\0\0\0\0\0\0"
+        "{\"label\":{\"dtype\":\"I8\",\"shape\":[1],\"data_offsets\":[0,1]},"
+        "\"x\":{\"dtype\":\"I8\",\"shape\":[1],\"data_offsets\":[1,2]}}\x05\x07";
+    weft_error error;
+    weft_network *network = evaluated(NETWORK("tensor: [1]", COPY, "y"));
+    scratch_write("a.safetensors", file, sizeof file - 1);
+    assert_ok(weft_network_set_inputs(network, (const char *[]){"a.safetensors", NULL}, &error) &&
+                  weft_network_evaluate(network, &error),
+              error);
+    assert_result(network, "[1] 7");
+    weft_network_free(network);
+}
+END_TEST
+
 START_TEST(a_long_flat_softmax_does_not_overflow) {
     enum { COUNT = 10000 };
     static int8_t row[COUNT];
@@ -209,6 +227,7 @@ Suite *weft_test_suite(void) {
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, LENGTH(refusals));
     tcase_add_test(tests, a_network_is_told_from_a_workload_by_its_keys);
     tcase_add_test(tests, another_input_replaces_the_files_own);
+    tcase_add_test(tests, an_only_input_is_found_among_an_archives_arrays);
     tcase_add_test(tests, a_long_flat_softmax_does_not_overflow);
     return suite;
 }
