@@ -41,7 +41,9 @@ static bool check_regions(const weft_list_watch *list, weft_error *error) {
                                  weft_region_name(kind), position);
         }
     return list->monitor.running ||
-           weft_fail(error, WEFT_EXIT_BAD_INPUT, "a program needs an RTL that has weft_counters");
+           weft_fail(
+               error, WEFT_EXIT_BAD_INPUT,
+               "a program needs weft_counters, with the signals that weft_list_monitor.sv names");
 }
 
 static bool simulate(weft_model *model, const weft_job *job, const weft_program_run *program,

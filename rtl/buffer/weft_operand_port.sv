@@ -72,7 +72,8 @@ module weft_operand_port
           end
         end
       end
-      if (cut_i) begin
+      // A reader with no lanes may have X for an offset.
+      if (cut_i && places[reader].has_lanes) begin
         slices_o[reader] = word_t'({2{gathered[reader]}} >> {places[reader].offset, 3'b000});
       end
     end

@@ -124,13 +124,13 @@ START_TEST(a_sweep_marks_the_break_even_between_the_points_around_it) {
     e2e_shell(0, "cd $T && weft sweep net.yaml --model golden --bandwidth 1 --json s.json "
                  "--vary format=csr,dense --vary input-density+weight-density=0.5,0.1,1");
     json_t *sweep = e2e_load("s.json");
-    const double dense = (double)integer_at(sweep, "points.0.layers.0.baseline_cycles");
-    const double sparse = (double)integer_at(sweep, "points.1.layers.0.golden.cycles");
-    const double half = (double)integer_at(sweep, "points.0.layers.0.golden.cycles");
-    ck_assert(sparse < dense && dense < half);
+    const double saved = (double)(integer_at(sweep, "points.1.layers.0.baseline_cycles") -
+                                  integer_at(sweep, "points.1.layers.0.golden.cycles"));
+    const double lost = (double)(integer_at(sweep, "points.0.layers.0.golden.cycles") -
+                                 integer_at(sweep, "points.0.layers.0.baseline_cycles"));
+    ck_assert(saved > 0 && lost > 0);
     char mark[64];
-    snprintf(mark, sizeof mark, ">break-even %.3g<",
-             0.1 + 0.4 * (dense - sparse) / (half - sparse));
+    snprintf(mark, sizeof mark, ">break-even %.3g<", 0.1 + 0.4 * saved / (saved + lost));
     const char *page = page_of("$T/s.json");
     assert_contains(page, mark);
     ck_assert_int_eq(count_of(page, "<polyline"), 4 * 2);
