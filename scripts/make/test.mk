@@ -5,7 +5,9 @@ TEST_SOURCES := $(filter-out $(SKIP),$(foreach folder,$(TEST_FOLDERS),$(sort $(w
 TEST_HELPERS := $(filter-out $(TEST_SOURCES),$(call sources,tests))
 CHECK_LIBRARIES := -lcheck_pic -lsubunit -lrt -pthread
 
-ALL_SUITES := $(subst /test_,/,$(TEST_SOURCES:tests/%.c=%))
+SLOWEST := tests/harness/test_timing.c
+ALL_SUITES := $(subst /test_,/,$(patsubst tests/%.c,%,$(filter $(SLOWEST),$(TEST_SOURCES)) \
+                                                      $(filter-out $(SLOWEST),$(TEST_SOURCES))))
 SUITES := $(if $(SUITE),$(filter $(SUITE) $(addsuffix /%,$(SUITE)),$(ALL_SUITES)),$(ALL_SUITES))
 UNKNOWN_SUITES := $(filter-out $(TEST_FOLDERS) $(ALL_SUITES),$(SUITE))
 ifneq ($(and $(filter test,$(MAKECMDGOALS)),$(UNKNOWN_SUITES)),)
