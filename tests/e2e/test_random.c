@@ -1,5 +1,6 @@
 // A few cases of the regression, on arrays from the smallest to the largest.
 #include "tests/e2e/shell.h"
+#include "tests/support/long.h"
 
 static const struct {
     const char *array;
@@ -21,6 +22,6 @@ END_TEST
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/random");
     tcase_add_loop_test(e2e_case(suite, "random"), random_cases_pass, 0,
-                        sizeof arrays / sizeof *arrays);
+                        (int)(sizeof arrays / sizeof *arrays) - (weft_runs_long_tests() ? 0 : 1));
     return suite;
 }

@@ -3,6 +3,7 @@
 
 #include "tests/e2e/report.h"
 #include "tests/e2e/vcd.h"
+#include "tests/support/long.h"
 
 enum { COLUMNS = 4, PES = 2 * COLUMNS };
 
@@ -255,7 +256,8 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, windows_cut_a_run_into_parts);
     tcase_add_test(tests, a_window_past_the_end_warns);
     tcase_add_test(tests, a_scope_holds_its_instances_and_no_more);
-    tcase_add_loop_test(tests, each_signal_of_the_layouts_exists, 0, 5);
+    tcase_add_loop_test(tests, each_signal_of_the_layouts_exists, 0,
+                        weft_runs_long_tests() ? 5 : 2);
     tcase_add_loop_test(tests, a_refusal_names_its_cause_and_keeps_the_old_trace, 0,
                         sizeof refusals / sizeof *refusals);
     tcase_add_test(tests, a_killed_run_leaves_no_folder_of_the_converter);

@@ -6,6 +6,7 @@
 #include "golden/job/dataflow.h"
 #include "harness/diverge/search.h"
 #include "harness/sim/simulate.h"
+#include "tests/support/long.h"
 
 enum { CASES = 400, FINISHER_CASES = 40, MAX_MACS = 200000 };
 
@@ -282,11 +283,12 @@ static weft_array array_of(weft_dataflow dataflow, int index) {
                                         {.rows = 3, .columns = 5},
                                         {.rows = 8, .columns = 8},
                                         {.rows = 1, .columns = 1}};
-    weft_array array = arrays[index % 4];
+    const int size = dataflow == WEFT_DATAFLOW_OS || weft_runs_long_tests() ? index % 4 : 0;
+    weft_array array = arrays[size];
     array.dataflow = dataflow;
     if (weft_limits_of(dataflow)->options & WEFT_HAS_BANKS) {
         // The default, fewer than the rows, the default again, and one.
-        array.banks = (int[]){16, 2, 128, 1}[index % 4];
+        array.banks = (int[]){16, 2, 128, 1}[size];
     }
     return array;
 }
