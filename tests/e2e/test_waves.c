@@ -179,11 +179,11 @@ START_TEST(each_signal_of_the_layouts_exists) {
         const char *files, *flags;
     } layouts[] = {
         {"waves/gating.gtkw waves/array.gtkw waves/bus.gtkw waves/*.tcl", ""},
+        {"waves/gating.gtkw waves/array.gtkw waves/*.tcl", "--wave-scope gating"},
         {"waves/ws.gtkw waves/array.gtkw waves/bus.gtkw waves/*.tcl", "--dataflow ws"},
         {"waves/cartesian.gtkw waves/array.gtkw waves/bus.gtkw waves/*.tcl",
          "--dataflow cartesian"},
-        {"waves/lockstep.gtkw waves/array.gtkw waves/bus.gtkw waves/*.tcl", "--dataflow lockstep"},
-        {"waves/gating.gtkw waves/array.gtkw waves/*.tcl", "--wave-scope gating"}};
+        {"waves/lockstep.gtkw waves/array.gtkw waves/bus.gtkw waves/*.tcl", "--dataflow lockstep"}};
     vcd trace = trace_small(layouts[_i].flags);
     // In a layout, every line but a setting, a format or a heading ends in a signal.
     char *paths =
