@@ -15,10 +15,10 @@ TIDY_TARGETS := $(addprefix lint-tidy/,$(GOLDEN_SOURCES) $(call sources,harness)
                     $(call sources,scripts) $(call sources,docs))
 VERILATOR_TARGETS := $(addprefix lint-verilator/,$(LINT_ARRAYS))
 LINT_TARGETS := lint-registers lint-file-lists lint-format lint-python lint-shell lint-yosys \
-                lint-verilator lint-tidy
+                lint-verilator lint-tidy lint-layers
 
 .PHONY: lint lint-deps $(LINT_TARGETS) $(TIDY_TARGETS) $(VERILATOR_TARGETS)
-lint: $(LINT_TARGETS) ## Check the RTL, its storage limit, the C and the scripts; installs its tools
+lint: $(LINT_TARGETS) ## Check the RTL, the C and the scripts
 
 lint-deps: $(BUILD)/venv/lint/ready ## Only install the tools of `make lint`
 	@scripts/install_packages.sh $(LINT_PACKAGES)
@@ -69,3 +69,8 @@ lint-yosys: yosys-deps
 	tests/lint/test_check_storage.sh $(LINT_PYTHON)/python
 	@echo yosys weft_top
 	@$(LINT_PYTHON)/python -B scripts/check_storage.py --set Dataflow=$$(echo $(LINT_DATAFLOWS) | tr ' ' ,)
+
+# docs/contributing.md explains the layers.
+lint-layers:
+	tests/lint/test_check_layers.sh $(LINT_PYTHON)/python
+	$(LINT_PYTHON)/python scripts/check_layers.py

@@ -31,7 +31,3 @@ $(eval $(call test_folder,e2e,$(HARNESS_LIBRARY) $(GOLDEN_LIBRARY)))
 .PHONY: test
 test: $(addprefix $(BUILD)/tests/,$(SUITES)) $(if $(filter e2e/%,$(SUITES)),$(WEFT)) ## Run the tests [DATA=folder] [SUITE='golden e2e/waves']
 	@$(if $(DATA),DATA=$(call quote,$(DATA))) scripts/run_tests.sh $(addprefix $(BUILD)/tests/,$(SUITES))
-
-.PHONY: test-long
-test-long: ## Run the tests on more array sizes, and the other dataflows' wave layouts too [DATA=folder] [SUITE=...]
-	@WEFT_LONG_TESTS=1 $(MAKE) --no-print-directory test

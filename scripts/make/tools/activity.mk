@@ -8,7 +8,7 @@ activity: $(WEFT) $(ACTIVITY_VENV)/ready ## Install what `weft activity` and `we
 $(ACTIVITY_VENV)/ready: scripts/requirements-yosys.txt
 
 ACTIVITY_HOME = $(call quote,$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/lib/weft-activity)
-install-activity: ## Add the same to an installation [PREFIX=folder]
+install-activity: ## Add `weft activity`'s tools to an installation [PREFIX=folder]
 	@scripts/install_packages.sh python3 python3-venv
 	python3 -m venv --clear $(ACTIVITY_HOME)
 	$(ACTIVITY_HOME)/bin/python -m pip install --quiet --disable-pip-version-check \
@@ -18,11 +18,11 @@ test-activity: activity ## Test `weft activity` on small designs
 	@scripts/install_packages.sh iverilog
 	$(ACTIVITY_TESTS) discover -s tests/activity $(ARGS)
 
-test-activity-weft: activity ## Test `weft run --activity`, with a planted loss of operand isolation
+test-activity-weft: activity ## Test `weft run --activity` on Weft itself
 	$(ACTIVITY_TESTS) discover -s tests/activity/weft $(ARGS)
 
 PICORV32_VENV := $(BUILD)/venv/picorv32
-test-activity-picorv32: activity $(PICORV32_VENV)/ready ## Count PicoRV32 under Icarus and Verilator, against another count; measure memory
+test-activity-picorv32: activity $(PICORV32_VENV)/ready ## Test `weft activity` on a RISC-V core, against another count
 	@scripts/install_packages.sh iverilog gcc-riscv64-unknown-elf
 	WEFT_YOSYS=$(abspath $(ACTIVITY_VENV)) PYTHONPATH=scripts $(PICORV32_VENV)/bin/python -B \
 	    tests/activity/picorv32/check.py $(WEFT) $(BUILD)/picorv32

@@ -8,7 +8,7 @@ VERILATOR_RUN = $(WEFT) run tests/workloads/suite.yaml $(CROSS_CHECK_LAYERS) $(A
 cross-check-deps: $(BUILD)/venv/cross-check/ready yosys-deps
 	@scripts/install_packages.sh iverilog libpython3-dev
 
-cross-check: $(WEFT) cross-check-deps ## Run small layers under Icarus, with cocotb and cocotbext-axi
+cross-check: $(WEFT) cross-check-deps ## Run small layers under Icarus and cocotb
 	@rm -rf $(CROSS_CHECK)/jobs
 	$(WEFT) run $(CROSS_CHECK_LAYERS) --model golden --export $(CROSS_CHECK)/jobs >/dev/null
 	$(BUILD)/venv/cross-check/bin/python -B scripts/cross_check.py --out $(CROSS_CHECK) $(ARGS) \
@@ -16,11 +16,11 @@ cross-check: $(WEFT) cross-check-deps ## Run small layers under Icarus, with coc
 
 # Every other variable on the command line is meant as a parameter, so a misspelt one is refused.
 GIVEN = $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
-plain-verilog: yosys-deps ## Convert the RTL for older tools [Rows=4] [Dataflow=ws] [and so on] [OUT=file]
+plain-verilog: yosys-deps ## Convert the RTL for older tools [Rows=4] [Dataflow=ws] [OUT=file]
 	@python3 -B scripts/plain_verilog.py --out $(call quote,$(or $(OUT),$(BUILD)/plain-verilog/weft_top.v)) \
 	    -- $(foreach name,$(filter-out BUILD DATA OUT,$(GIVEN)),$(call quote,$(name)=$(value $(name))))
 
-test-plain-verilog: $(WEFT) cross-check-deps ## Test that conversion, and that the cross-check sees planted faults
+test-plain-verilog: $(WEFT) cross-check-deps ## Test plain-verilog, and that the cross-check sees planted faults
 	WEFT=$(WEFT) PYTHONPATH=scripts $(BUILD)/venv/cross-check/bin/python -B -m unittest --quiet \
 	    tests/lint/test_plain_verilog.py
 
@@ -30,7 +30,7 @@ $(CONDA_VERILATOR)/bin/verilator:
 	    --prefix $(CONDA_VERILATOR) verilator
 
 # Models are cached by the Verilator that is on PATH, so each run builds its own.
-cross-check-verilator: $(WEFT) $(CONDA_VERILATOR)/bin/verilator ## Run the built-in suite on conda-forge's Verilator too; needs micromamba
+cross-check-verilator: $(WEFT) $(CONDA_VERILATOR)/bin/verilator ## Run the built-in suite on the newest Verilator too; needs micromamba
 	@mkdir -p $(CROSS_CHECK)
 	verilator --version && $(VERILATOR_RUN) --json $(CROSS_CHECK)/system.json
 	unset VERILATOR_ROOT; export PATH="$(CONDA_VERILATOR)/bin:$$PATH"; \

@@ -2,10 +2,10 @@
 FORMAL = python3 -B scripts/formal.py $(1) $(PROOF) --out $(BUILD)/formal $(ARGS)
 
 .PHONY: formal formal-faults lint-formal
-formal: yosys-deps ## Prove the clock gate, PEs, intersection, expander, FIFOs and AXI ports [PROOF=name]
+formal: yosys-deps ## Prove the clock gate, PEs, intersection, queues and AXI ports [PROOF=name]
 	$(call FORMAL,prove)
 
-formal-faults: yosys-deps ## Show that each proof fails on broken copies of the RTL [PROOF=name]
+formal-faults: yosys-deps ## Show that each proof fails on broken RTL [PROOF=name]
 	$(call FORMAL,refute)
 
 lint: lint-formal

@@ -6,11 +6,11 @@ IMPORT_PYTEST = WEFT=$(abspath $(WEFT)) WEFT_IMPORT=$(abspath $(IMPORTER)) \
     WEFT_EVALUATE=$(abspath $(NETWORK_EVALUATOR)) \
     $(if $(DATA),DATA=$(call quote,$(DATA))) $(IMPORT_VENV)/bin/pytest -q -rs -p no:cacheprovider
 
-.PHONY: import import-transformers install-import test-import test-import-hub
+.PHONY: import import-transformers install-import test-import test-import-hub test-programs
 
 import: $(IMPORTER) ## Set up build/weft-import for .tflite and .onnx files
 
-import-transformers: $(IMPORTER) $(IMPORT_VENV)/with-transformers ## Add PyTorch, for Hugging Face transformers
+import-transformers: $(IMPORTER) $(IMPORT_VENV)/with-transformers ## Add PyTorch to weft-import, for Hugging Face transformers
 
 # Writes the program $(1), which runs import_model.py in the folder $(3) with the environment $(2).
 import_launcher = printf '\#!/bin/sh\nexec "%s/bin/python" "%s/import_model.py" "$$@"\n' \
@@ -20,7 +20,7 @@ $(IMPORTER): $(IMPORT_VENV)/ready $(BUILD)/flags.txt
 	@$(call import_launcher,$@,$(abspath $(IMPORT_VENV)),$(CURDIR)/scripts)
 
 IMPORT_HOME = $(abspath $(PREFIX))/lib/weft-import
-install-import: ## Install weft-import with its own Python packages [PREFIX=folder] [TRANSFORMERS=1]
+install-import: ## Add weft-import to an installation [PREFIX=folder] [TRANSFORMERS=1]
 	@scripts/install_packages.sh python3 python3-venv
 	python3 -m venv $(IMPORT_HOME)/venv
 	$(IMPORT_HOME)/venv/bin/pip install --quiet --disable-pip-version-check \
@@ -44,5 +44,8 @@ test-import: $(WEFT) $(NETWORK_EVALUATOR) import $(IMPORT_VENV)/with-tests ## Te
 	$(IMPORT_PYTEST) --ignore tests/import/hub --ignore tests/import/whole tests/import $(ARGS)
 
 $(IMPORT_VENV)/with-hub-tests: $(IMPORT_VENV)/with-transformers
-test-import-hub: $(WEFT) $(NETWORK_EVALUATOR) import $(addprefix $(IMPORT_VENV)/with-,tests hub-tests) ## Download ResNet-18, distilgpt2 and BERT, import and co-simulate them
+test-import-hub: $(WEFT) $(NETWORK_EVALUATOR) import $(addprefix $(IMPORT_VENV)/with-,tests hub-tests) ## Download, import and co-simulate ResNet-18, distilgpt2 and BERT
 	$(IMPORT_PYTEST) tests/import/hub $(ARGS)
+
+test-programs: $(WEFT) import $(BUILD)/venv/import/with-tests ## Run four whole networks on the RTL against LiteRT; needs DATA=folder
+	$(IMPORT_PYTEST) tests/import/whole $(ARGS)

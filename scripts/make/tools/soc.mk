@@ -11,7 +11,7 @@ CROSS := riscv64-unknown-elf
 
 .PHONY: soc soc-inputs
 
-soc: soc-inputs $(SOC_BUILD)/firmware.hex $(SOC_BUILD)/Vsoc ## Classify a picture on a RISC-V system with Weft; installs its tools; DATA=folder [IMAGE=file.bmp] [ARRAY=8x8]
+soc: soc-inputs $(SOC_BUILD)/firmware.hex $(SOC_BUILD)/Vsoc ## Classify a picture on a RISC-V system with Weft; needs DATA=folder [IMAGE=file.bmp] [ARRAY=8x8]
 	$(SOC_BUILD)/Vsoc +firmware=$(SOC_BUILD)/firmware.hex
 
 soc-inputs:
