@@ -13,6 +13,7 @@
 #include "harness/report/remarks.h"
 #include "harness/report/table.h"
 #include "harness/run/runner.h"
+#include "harness/sim/rules.h"
 
 typedef struct {
     const weft_arguments *arguments;
@@ -132,7 +133,9 @@ static bool run(const weft_arguments *arguments, weft_error *error) {
     if (ok && only_list)
         list_layers(&batch);
     else if (ok)
-        ok = can_count_activity(arguments, error) &&
+        ok = weft_check_engine_runs(arguments->run.options.dataflow, arguments->run.with_rtl,
+                                    error) &&
+             can_count_activity(arguments, error) &&
              weft_prepare_outputs(arguments, &batch, error) &&
              run_and_report(arguments, &batch, error);
     weft_batch_free(&batch);

@@ -61,7 +61,7 @@ static weft_detail cycles_of(const weft_side *side) {
 }
 
 static weft_table_figures figures_of(const weft_verdict *verdict) {
-    if (!verdict->rtl.ran && !verdict->golden.ran) // `--model golden`, of an engine without rules
+    if (!verdict->rtl.ran && !verdict->golden.ran)
         return (weft_table_figures){0};
     const weft_counters *counters =
         verdict->rtl.ran ? &verdict->rtl.counters : &verdict->golden.counters;
@@ -184,8 +184,7 @@ bool weft_table_add(weft_table *table, const char *name, const weft_task_result 
 }
 
 static const char *what_was_checked(const weft_run_flags *flags) {
-    if (!flags->with_rtl && !weft_has_rules(flags->options.dataflow))
-        return "nothing of the engine ran, as it has no rules; leave out `--model golden`";
+
     if (!flags->with_rtl)
         return "only the golden model ran, so only `expect` and the counter identities are checked";
     if (!flags->with_golden)

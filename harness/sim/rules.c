@@ -39,6 +39,14 @@ bool weft_rules_tell_sums(weft_dataflow dataflow) {
     return weft_engine_of((weft_array){.dataflow = dataflow})->held_sum != no_sum;
 }
 
+bool weft_check_engine_runs(weft_dataflow dataflow, bool with_rtl, weft_error *error) {
+    return with_rtl || weft_has_rules(dataflow) ||
+           weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                     "the engine in %s has no rules, so the golden model alone would check nothing "
+                     "of it; run its RTL too, with --model both",
+                     weft_outside_engine_of(dataflow)->folder);
+}
+
 static bool adopt(weft_outside_engine *engine, const char *library, weft_error *error) {
     void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
     if (!handle) {

@@ -10,6 +10,9 @@
 // Compiles some C files of its folder, and sets `engine->rules`.
 bool weft_load_rules(weft_outside_engine *engine, const weft_list *names, weft_error *error);
 
+// Fails if neither the RTL nor rules would run, as a layer would then pass with nothing checked.
+bool weft_check_engine_runs(weft_dataflow dataflow, bool with_rtl, weft_error *error);
+
 // Whether they have a `held_sum`, without which no event after the drain has its value.
 bool weft_rules_tell_sums(weft_dataflow dataflow);
 

@@ -8,6 +8,7 @@
 #include "harness/report/remarks.h"
 #include "harness/run/rounds.h"
 #include "harness/run/runner.h"
+#include "harness/sim/rules.h"
 #include "harness/sim/sources.h"
 #include "harness/weft.h"
 #include "harness/workload/spec.h"
@@ -210,7 +211,8 @@ bool weft_sweep_run(const weft_sweep *sweep, weft_sweep_results *results, weft_e
     bool ok = choose_verified(&run, error);
     for (int64_t position = 0; ok && position < size; position++) {
         const weft_run_flags flags = flags_of(&run, point_at(&run, position));
-        ok = weft_check_batch_options(sweep->batch, &flags, error) ||
+        ok = (weft_check_engine_runs(flags.options.dataflow, flags.with_rtl, error) &&
+              weft_check_batch_options(sweep->batch, &flags, error)) ||
              blame_point(&run, point_at(&run, position), error);
     }
     while (ok && results->finished < size)

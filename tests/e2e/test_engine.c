@@ -29,6 +29,9 @@ static const struct {
      "another width than in docs/engines.md: Output port connection 'accepts_o'", 2},
     {"echo nonsense >>mine/rules.c", RUN, "rules.c:", 2},
     {"sed -i s/weft_rules/other/ mine/rules.c", RUN, "must define", 2},
+    {"rm mine/rules.c", RUN " --model golden", "mine has no rules", 2},
+    {"rm mine/rules.c", "weft sweep w.yaml --engine mine --vary dataflow=os --verify 0",
+     "dataflow=mine: the engine in mine has no rules", 2},
     {IN_RUN("*(volatile int *)0 = 1;"), RUN " --model golden", "rules in mine crashed", 1},
     {IN_RUN("return false;"), RUN " --model golden", "rules in mine never finish", 1},
     {IN_RUN("return true;"), RUN " --model golden", "rules in mine never finish", 3},
@@ -45,28 +48,20 @@ END_TEST
 START_TEST(engines_join_a_sweep) {
     write_workload();
     const e2e_output output =
-        e2e_shell(0, NEW "cp -R mine 'no rules' && rm 'no rules/rules.c' && weft sweep w.yaml "
-                         "--engine mine --engine 'no rules/' --vary dataflow=lockstep --mode gate "
-                         "--model golden --json s.json && weft report s.json --html s.html");
+        e2e_shell(0, NEW "cp -R mine 'a copy' && weft sweep w.yaml --engine mine --engine 'a "
+                         "copy/' --vary dataflow=lockstep --mode gate --model golden --json s.json "
+                         "&& weft report s.json --html s.html");
     assert_contains(output.err, "no fitted energy or area");
     json_t *sweep = e2e_load("s.json");
-    assert_json(sweep, "sweep.axes.0.values", "['lockstep', 'mine', 'no_rules']");
+    assert_json(sweep, "sweep.axes.0.values", "['lockstep', 'mine', 'a_copy']");
     ck_assert_int_gt(integer_at(sweep, "points.0.layers.0.golden.cycles"), 0);
     ck_assert(
         json_equal(at(sweep, "points.0.layers.0.golden"), at(sweep, "points.1.layers.0.golden")));
     assert_json(sweep, "points.1.layers.0.energy", "null");
     assert_json(sweep, "points.1.layers.0.area", "null");
-    assert_json(sweep, "points.2.layers.0.golden", "null");
-    assert_json(sweep, "points.2.layers.0.engine.folder", "'no rules'");
-    json_decref(sweep);
-}
-END_TEST
 
-START_TEST(an_engine_that_never_ran_has_no_figures) {
-    write_workload();
-    const e2e_output output = e2e_shell(0, NEW "rm mine/rules.c && " RUN " --model golden");
-    assert_contains(output.out, "nothing of the engine ran");
-    ck_assert_ptr_null(strchr(output.out, '%'));
+    assert_json(sweep, "points.2.layers.0.engine.folder", "'a copy'");
+    json_decref(sweep);
 }
 END_TEST
 
@@ -81,7 +76,7 @@ Suite *weft_test_suite(void) {
     TCase *tests = e2e_case(suite, "folders");
     tcase_add_loop_test(tests, a_mistake_is_named, 0, sizeof mistakes / sizeof *mistakes);
     tcase_add_test(tests, engines_join_a_sweep);
-    tcase_add_test(tests, an_engine_that_never_ran_has_no_figures);
+
     tcase_add_test(e2e_case(suite, "tutorial"), the_tutorial_works);
     return suite;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "harness/sim/rules.h"
+
 static int64_t pe_count(const weft_expected *expected) {
     return expected->job->array.rows * expected->job->array.columns;
 }
@@ -26,17 +28,23 @@ static bool predict_from(weft_expected *expected, int64_t first, weft_error *err
     expected->first = first;
     // Pages past the job's end are never touched, and so cost nothing.
     expected->kept = calloc((size_t)(expected->span * pe_count(expected)), sizeof *expected->kept);
+    if (!expected->kept)
+        return weft_fail_no_memory(error);
     const weft_event_sink sink = {keep, expected, first, first + expected->span - 1, false};
     const weft_job *job = expected->job;
     weft_counters unused;
-    const weft_status status = !expected->kept ? WEFT_NO_MEMORY
-                               : expected->list.length > 0
-                                   ? weft_predict_list(expected->list, job->array, expected->memory,
-                                                       &sink, &unused, NULL, NULL)
-                                   : weft_predict(expected->problem, &job->descriptor, job->array,
-                                                  expected->memory, &sink, &unused);
     // Of a descriptor that it refuses, the golden model expects nothing.
-    return status != WEFT_NO_MEMORY || weft_fail_no_memory(error);
+    if (expected->list.length > 0)
+        return weft_predict_list(expected->list, job->array, expected->memory, &sink, &unused, NULL,
+                                 NULL) != WEFT_NO_MEMORY ||
+               weft_fail_no_memory(error);
+    const weft_prediction prediction = {expected->problem, job, expected->memory, .events = &sink};
+    weft_error cause;
+    if (weft_predict_safely(&prediction, &unused, &cause) ||
+        (cause.status == WEFT_EXIT_MISMATCH && !weft_outside_engine_of(job->array.dataflow)))
+        return true;
+    *error = cause;
+    return false;
 }
 
 const weft_expectation *weft_expected_at(weft_expected *expected, int64_t cycle,
