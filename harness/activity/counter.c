@@ -6,6 +6,7 @@
 
 #include "harness/activity/readings.h"
 #include "harness/activity/tally.h"
+#include "harness/base/json.h"
 
 // Nodes that may be evaluated before loaded values are checked less often, and more for each step.
 enum { FIRST_ALLOWANCE = 20000000, STEP_ALLOWANCE = 100 };
@@ -157,9 +158,8 @@ void weft_edges_describe(const weft_edge_counter *counter, const weft_mishaps *m
     weft_fail(error, WEFT_EXIT_BAD_INPUT,
               "at %" PRIu64 " %s, in cycle %" PRIu64 ", %s (%s:%" PRIu32 ") %s",
               mishaps->when.time * counter->vcd->time_factor, counter->vcd->time_unit,
-              mishaps->when.cycle, json_string_value(json_object_get(about, "name")),
-              json_string_value(json_object_get(about, "file")), weft_plan_number(about, "line"),
-              mishaps->what);
+              mishaps->when.cycle, weft_text_at(about, "name"), weft_text_at(about, "file"),
+              weft_plan_number(about, "line"), mishaps->what);
 }
 
 static bool judge(const weft_edge_counter *counter, bool is_last, weft_error *error) {

@@ -7,14 +7,7 @@
 #include <string.h>
 
 #include "harness/base/hash.h"
-#include "harness/base/text.h"
 #include "harness/sim/cache.h"
-
-// Returns the word. Without memory that is NULL, and `*ok` becomes false.
-static char *keep(weft_model_activity *counted, char *word, bool *ok) {
-    *ok = *ok && word;
-    return counted->words[counted->word_count++] = word;
-}
 
 static bool open_with(weft_model_activity *counted, const weft_model *model, weft_array array,
                       const weft_sources *sources, weft_error *error) {
@@ -31,53 +24,50 @@ static bool open_with(weft_model_activity *counted, const weft_model *model, wef
         {"BufferBytes", array.buffer_bytes},
         {"BusBytes", array.bus_bytes},
     };
-    enum { PARAMETERS = sizeof parameters / sizeof *parameters, OTHER_WORDS = 9 };
-    counted->words = calloc(sources->rtl_count + PARAMETERS + OTHER_WORDS, sizeof *counted->words);
-    if (!counted->words)
-        return weft_fail_no_memory(error);
 
     const weft_outside_engine *outside = weft_outside_engine_of(array.dataflow);
     char folder[PATH_MAX] = "";
     if (outside && !realpath(outside->folder, folder))
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "%s is gone", outside->folder);
 
-    static const char *const rams[] = {"weft_ram", "weft_single_port_ram", NULL};
-    weft_activity_design design = {.top = "weft_top", .rams = rams, .is_own_model = true};
-    bool ok = true;
-    design.parameters = (const char *const *)counted->words;
-    for (size_t index = 0; index < PARAMETERS; index++)
-        keep(counted, weft_text("%s=%d", parameters[index].name, parameters[index].value), &ok);
-    counted->word_count++;
+    for (size_t index = 0; index < sizeof parameters / sizeof *parameters; index++)
+        weft_list_add(&counted->parameters, "%s=%d", parameters[index].name,
+                      parameters[index].value);
 
-    design.sources = (const char *const *)counted->words + counted->word_count;
     uint64_t key = 0; // the files may have changed since the model was built
     for (const weft_source *file = sources->files; file < sources->files + sources->rtl_count;
          file++) {
         key = weft_hash_bytes(key, file->text, file->bytes);
-        if (weft_is_compiled(file))
-            keep(counted,
-                 weft_outside_name(file) ? weft_text("%s/%s", folder, weft_outside_name(file))
-                                         : strdup(file->name + strlen("rtl/")),
-                 &ok);
+        if (weft_is_compiled(file) && weft_outside_name(file))
+            weft_list_add(&counted->sources, "%s/%s", folder, weft_outside_name(file));
+        else if (weft_is_compiled(file))
+            weft_list_add(&counted->sources, "%s", file->name + strlen("rtl/"));
     }
-    counted->word_count++;
-
     if (outside) {
-        design.defines = (const char *const *)counted->words + counted->word_count;
-        keep(counted, weft_text("WEFT_OUTSIDE_ENGINE=%s", outside->top), &ok);
+        weft_list_add(&counted->defines, "WEFT_OUTSIDE_ENGINE=%s", outside->top);
         if (outside->drains_wide)
-            keep(counted, strdup("WEFT_OUTSIDE_DRAINS_WIDE"), &ok);
-        counted->word_count++;
-        design.includes = (const char *const *)counted->words + counted->word_count;
-        keep(counted, strdup(folder), &ok);
-        counted->word_count++;
+            weft_list_add(&counted->defines, "WEFT_OUTSIDE_DRAINS_WIDE");
+        weft_list_add(&counted->includes, "%s", folder);
         key = weft_hash_text(key, folder); // the results name its files
     }
 
+    static const char *const rams[] = {"weft_ram", "weft_single_port_ram", NULL};
+    weft_activity_design design = {.top = "weft_top",
+                                   .base =
+                                       weft_list_add(&counted->texts, "%s", sources->rtl_folder),
+                                   .sources = weft_list_words(&counted->sources),
+                                   .includes = weft_list_words(&counted->includes),
+                                   .defines = weft_list_words(&counted->defines),
+                                   .parameters = weft_list_words(&counted->parameters),
+                                   .rams = rams,
+                                   .is_own_model = true};
     Dl_info library;
-    design.base = keep(counted, strdup(sources->rtl_folder), &ok);
     if (dladdr(model->calls, &library))
-        design.cache_stem = keep(counted, weft_text("%s-%016" PRIx64, library.dli_fname, key), &ok);
+        design.cache_stem =
+            weft_list_add(&counted->texts, "%s-%016" PRIx64, library.dli_fname, key);
+    const bool ok = !(counted->parameters.lacks_memory || counted->sources.lacks_memory ||
+                      counted->defines.lacks_memory || counted->includes.lacks_memory ||
+                      counted->texts.lacks_memory);
     return (ok || weft_fail_no_memory(error)) &&
            (counted->activity = weft_activity_open(&design, error));
 }
@@ -95,7 +85,9 @@ bool weft_model_activity_open(weft_model_activity *counted, const weft_model *mo
 
 void weft_model_activity_close(weft_model_activity *counted) {
     weft_activity_free(counted->activity);
-    for (size_t index = 0; index < counted->word_count; index++)
-        free(counted->words[index]);
-    free(counted->words);
+    weft_list_free(&counted->parameters);
+    weft_list_free(&counted->sources);
+    weft_list_free(&counted->defines);
+    weft_list_free(&counted->includes);
+    weft_list_free(&counted->texts);
 }

@@ -3,12 +3,12 @@
 #define WEFT_ACTIVITY_OF_MODEL_H
 
 #include "harness/activity/activity.h"
+#include "harness/base/list.h"
 #include "harness/sim/simulate.h"
 
 typedef struct {
     weft_activity *activity;
-    char **words; // what its design points to
-    size_t word_count;
+    weft_list parameters, sources, defines, includes, texts; // what its design points to
 } weft_model_activity;
 
 // `spec` is the one that the model was opened with. Close `counted` after a failure too.

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "harness/base/json.h"
+
 // Over the bits of the registers in a unit, or behind a gate.
 typedef struct {
     json_int_t bits, edges, enabled, changes, wasted, toggles, net_toggles, unknown;
@@ -31,21 +33,9 @@ static sums sums_of(const weft_edge_counter *counter, const weft_tally *tally, s
                   .unknown = bits * count->unknown};
 }
 
-// Takes both references. Returns NULL if either is NULL, or without memory.
-static json_t *appended(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
 // A copy of an entry's `about`, and then the `counts`, whose reference it takes.
 static json_t *described(const json_t *entry, json_t *counts) {
-    json_t *object = json_copy(json_object_get(entry, "about"));
-    if (json_object_update_new(object, counts) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
+    return weft_json_with_all(json_copy(json_object_get(entry, "about")), counts);
 }
 
 static json_t *store_counts(const weft_edge_counter *counter, const weft_tally *tally,
@@ -91,10 +81,9 @@ static json_t *units_json(const weft_edge_counter *counter, const weft_tally *ta
     }
     json_t *list = json_array();
     for (size_t index = 0; list && index < json_array_size(units); index++) {
-        json_t *counts = sums_json(&all[index], counter->cycles);
-        if (json_object_set_new(counts, "bits", json_integer(all[index].bits)) != 0)
-            list = appended(list, NULL);
-        list = appended(list, described(json_array_get(units, index), counts));
+        json_t *counts = weft_json_with(sums_json(&all[index], counter->cycles), "bits",
+                                        json_integer(all[index].bits));
+        list = weft_json_with_item(list, described(json_array_get(units, index), counts));
     }
     return list;
 }
@@ -136,7 +125,7 @@ static json_t *series(const weft_edge_counter *counter, const weft_tally *tally,
     for (size_t step = 0; list && step < steps; step++) {
         const bool has_tail = step + 1 == steps && steps < WEFT_TIMELINE_STEPS;
         const uint64_t sum = first[step * stride] + (has_tail ? first[steps * stride] : 0);
-        list = appended(list, json_integer((json_int_t)sum));
+        list = weft_json_with_item(list, json_integer((json_int_t)sum));
     }
     return list;
 }
@@ -146,9 +135,10 @@ static json_t *timeline_json(const weft_edge_counter *counter, const weft_tally 
     const json_t *lanes = json_object_get(counter->plan->root, "lanes");
     json_t *units = json_array();
     for (size_t lane = 0; lane < json_array_size(lanes); lane++)
-        units = appended(units, described(json_array_get(lanes, lane),
-                                          json_pack("{so}", "enabled_edges",
-                                                    series(counter, tally, &first->lanes[lane]))));
+        units = weft_json_with_item(
+            units, described(json_array_get(lanes, lane),
+                             json_pack("{so}", "enabled_edges",
+                                       series(counter, tally, &first->lanes[lane]))));
     return json_pack("{sI so so so so so}", "step_cycles", (json_int_t)1 << counter->timeline_shift,
                      "edges", series(counter, tally, &first->edges), "enabled_edges",
                      series(counter, tally, &first->enabled), "changes",
@@ -203,9 +193,8 @@ json_t *weft_activity_json(const weft_edge_counter *counter, const weft_tally *t
                               "latches", "timeline", timeline_json(counter, tally));
     json_t *result =
         json_pack("{sO sO sO ss sI}", "top", json_object_get(root, "top"), "scope",
-                  json_object_get(root, "scope"), "clock",
-                  json_object_get(json_object_get(clock, "about"), "name"), "time_unit",
-                  counter->vcd->time_unit, "cycles", (json_int_t)counter->cycles);
+                  json_object_get(root, "scope"), "clock", weft_value_at(clock, "about.name"),
+                  "time_unit", counter->vcd->time_unit, "cycles", (json_int_t)counter->cycles);
     bool ok = json_object_update_new(result, sums_json(all, counter->cycles)) == 0 &&
               json_object_update(result, lists) == 0 &&
               json_integer_set(json_object_get(result, "unknown_edges"), all->unknown) == 0 &&

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/activity/result.h"
+#include "harness/base/json.h"
 
 enum { RANKED = 50 };
 
@@ -54,10 +55,7 @@ json_t *weft_waste_json(const weft_edge_counter *counter, const weft_tally *tall
     qsort(sites, plan->store_count, sizeof *sites, most_first);
     json_t *list = json_array();
     for (size_t rank = 0; list && rank < RANKED && sites[rank].wasted > 0; rank++)
-        if (json_array_append_new(list, site_json(counter, tally, &sites[rank])) != 0) {
-            json_decref(list);
-            list = NULL;
-        }
+        list = weft_json_with_item(list, site_json(counter, tally, &sites[rank]));
     free(sites);
     return list;
 }

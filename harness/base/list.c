@@ -5,21 +5,31 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *weft_list_take(weft_list *list, char *text) {
+    char **grown = text ? reallocarray(list->at, list->count + 2, sizeof *grown) : NULL;
+    if (!grown) {
+        free(text);
+        list->lacks_memory = true;
+        return "";
+    }
+    list->at = grown;
+    grown[list->count + 1] = NULL;
+    return grown[list->count++] = text;
+}
+
 const char *weft_list_add(weft_list *list, const char *format, ...) {
-    char **grown = reallocarray(list->at, list->count + 2, sizeof *grown), *text = NULL;
+    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    if (!grown || vasprintf(&text, format, arguments) < 0)
-        text = NULL;
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    if (grown) {
-        list->at = grown;
-        grown[list->count] = text;
-        list->count += text != NULL;
-        grown[list->count] = NULL;
-    }
-    list->lacks_memory |= !text;
-    return text ? text : "";
+    return weft_list_take(list, length < 0 ? NULL : text);
+}
+
+bool weft_list_add_once(weft_list *list, const char *text) {
+    if (!weft_list_has(list, text))
+        weft_list_take(list, strdup(text));
+    return !list->lacks_memory;
 }
 
 bool weft_list_has(const weft_list *list, const char *text) {

@@ -15,6 +15,10 @@ typedef struct {
 // Returns the new entry, which stays where it is until the list is freed; "" without memory.
 const char *weft_list_add(weft_list *list, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+// The same for a text that it takes over. NULL is a lack of memory.
+const char *weft_list_take(weft_list *list, char *text);
+// Adds a text unless it is there. Returns false after any lack of memory.
+bool weft_list_add_once(weft_list *list, const char *text);
 bool weft_list_has(const weft_list *list, const char *text);
 // Never NULL.
 const char *const *weft_list_words(const weft_list *list);

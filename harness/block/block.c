@@ -246,9 +246,7 @@ static void note_unnamed_inputs(const weft_user_block *block) {
 
 static bool find_c_file(weft_user_block *block, const weft_field *field, const char *name,
                         weft_error *error) {
-    char *path = weft_path_beside(block->path, name);
-    block->c_path = weft_list_add(&block->texts, "%s", path ? path : "");
-    free(path);
+    block->c_path = weft_list_take(&block->texts, weft_path_beside(block->path, name));
     return access(block->c_path, R_OK) == 0 ||
            weft_field_fail(field, error, "%.500s: no such file", name);
 }
@@ -336,11 +334,8 @@ void weft_block_list_files(const weft_user_block *block, weft_list *paths) {
         weft_list_add(paths, "%s", block->c_path);
     for (size_t index = 0; index < design->files_read.count; index++)
         weft_list_add(paths, "%s", design->files_read.at[index]);
-    for (size_t index = 0; index < design->sources.lists.count; index++) {
-        char *path = weft_design_path(&design->sources, design->sources.lists.at[index]);
-        weft_list_add(paths, "%s", path ? path : "");
-        free(path);
-    }
+    for (size_t index = 0; index < design->sources.lists.count; index++)
+        weft_list_take(paths, weft_design_path(&design->sources, design->sources.lists.at[index]));
     for (int stream = 0; stream < block->stream_count; stream++)
         if (block->streams[stream].tensor.path)
             weft_list_add(paths, "%s", block->streams[stream].tensor.path);

@@ -78,10 +78,7 @@ static json_t *counts_json(const weft_user_block *block, const weft_block_case *
     const int64_t matches = weft_block_case_matches(block, c);
     json_t *edges = json_object();
     for (int gate = 0; edges && gate < gates->count; gate++)
-        if (json_object_set_new(edges, gates->at[gate].name, json_integer(counts->edges[gate]))) {
-            json_decref(edges);
-            edges = NULL;
-        }
+        edges = weft_json_with(edges, gates->at[gate].name, json_integer(counts->edges[gate]));
     return json_pack("{sI sI sI so* so}", "cycles", (json_int_t)counts->cycles, "rounds",
                      (json_int_t)weft_block_case_rounds(block, c), "elements",
                      (json_int_t)weft_block_case_elements(block, c), "matches",
@@ -90,12 +87,8 @@ static json_t *counts_json(const weft_user_block *block, const weft_block_case *
 
 static const char *rerun_file(const weft_block_campaign *campaign, const char *path,
                               weft_list *texts) {
-    char *quoted = weft_shell_quote(path);
-    texts->lacks_memory |= !quoted;
-    const char *command = weft_list_add(texts, "%s --case%c%s", campaign->command,
-                                        *path == '-' ? '=' : ' ', quoted ? quoted : "");
-    free(quoted);
-    return command;
+    return weft_list_add(texts, "%s --case%c%s", campaign->command, *path == '-' ? '=' : ' ',
+                         weft_list_take(texts, weft_shell_quote(path)));
 }
 
 static json_t *record_of(const weft_block_campaign *campaign, int64_t number,

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/block/items.h"
 #include "harness/block/pins.h"
 
@@ -221,17 +222,13 @@ static const channel *first_unfinished(const bench *run, bool is_input) {
 
 static bool fail_hung(bench *run) {
     char account[sizeof run->failure->message / 2] = "";
-    FILE *text = fmemopen(account, sizeof account - 1, "w");
-    for (const channel *at = run->channels; text && at < run->channels + run->block->stream_count;
-         at++)
+    for (const channel *at = run->channels; at < run->channels + run->block->stream_count; at++)
         if (at->moved < at->count && at->form->is_input)
-            fprintf(text, "; %s's item %" PRId64 " is not taken", at->form->name, at->moved);
+            WEFT_APPEND(account, "; %s's item %" PRId64 " is not taken", at->form->name, at->moved);
         else if (at->moved < at->count)
-            fprintf(text, "; %s still owes %s in round %d", at->form->name,
-                    weft_describe_item(at->form, &at->items[at->moved]).text,
-                    at->items[at->moved].round);
-    if (text)
-        fclose(text);
+            WEFT_APPEND(account, "; %s still owes %s in round %d", at->form->name,
+                        weft_describe_item(at->form, &at->items[at->moved]).text,
+                        at->items[at->moved].round);
     run->cycle = run->counts->cycles;
     return fail(run, WEFT_BLOCK_TIMEOUT, "nothing moves for %" PRId64 " cycles%s",
                 run->block->timeout, account);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/block/pins.h"
 
 // As the port would show it.
@@ -42,29 +43,24 @@ bool weft_item_agrees(const weft_stream *stream, const weft_item *seen, const we
 }
 
 weft_item_text weft_describe_item(const weft_stream *stream, const weft_item *item) {
-    weft_item_text words = {""};
-    FILE *text = fmemopen(words.text, sizeof words.text - 1, "w");
-    if (!text)
-        return words;
+    weft_item_text words = {"{"};
     const char *comma = "";
-    fputc('{', text);
     for (int number = 0; number < stream->field_count; number++) {
         const weft_stream_field *field = &stream->fields[number];
         const int64_t value = item->at[number];
         if (!is_compared(stream, item, number))
             continue;
-        fprintf(text, "%s%s ", comma, field->name);
+        WEFT_APPEND(words.text, "%s%s ", comma, field->name);
         if (!fits(field, value))
-            fprintf(text, "%" PRId64 " (too much for the port's %d bits)", value,
-                    field->wire.width);
+            WEFT_APPEND(words.text, "%" PRId64 " (too much for the port's %d bits)", value,
+                        field->wire.width);
         else
-            fprintf(text, field->traits & WEFT_FIELD_SIGNED ? "%" PRId64 : "%" PRIu64,
-                    wrap(field, value));
+            WEFT_APPEND(words.text, field->traits & WEFT_FIELD_SIGNED ? "%" PRId64 : "%" PRIu64,
+                        wrap(field, value));
         comma = ", ";
     }
     if (item->mark)
-        fprintf(text, "%s%s", comma, stream->framing == WEFT_END_ITEM ? "end" : "last");
-    fputc('}', text);
-    fclose(text);
+        WEFT_APPEND(words.text, "%s%s", comma, stream->framing == WEFT_END_ITEM ? "end" : "last");
+    WEFT_APPEND(words.text, "}");
     return words;
 }

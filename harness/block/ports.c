@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "harness/base/text.h"
+
 bool weft_bind_port(weft_user_block *block, const weft_field *field, unsigned directions,
                     int most_bits, weft_wire *wire, weft_error *error) {
     const char *name = "";
@@ -47,8 +49,7 @@ const char *weft_mapping_entry(const weft_field *mapping, size_t index, weft_fie
         }
     *value = weft_field_item(mapping, 2 * index + 1);
     value->line = key.line;
-    const size_t length = strlen(value->key);
-    snprintf(value->key + length, sizeof value->key - length, ".%s", name);
+    WEFT_APPEND(value->key, ".%s", name);
     return name;
 }
 

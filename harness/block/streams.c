@@ -131,9 +131,7 @@ static bool read_tensor_key(reading *from, weft_error *error) {
         !weft_field_text(&keys[KEY], &tensor->key, error) ||
         !weft_field_boolean(&keys[TRANSPOSE], &tensor->transposes, error))
         return false;
-    char *path = weft_path_beside(from->block->path, name);
-    tensor->path = weft_list_add(&from->block->texts, "%s", path ? path : "");
-    free(path);
+    tensor->path = weft_list_take(&from->block->texts, weft_path_beside(from->block->path, name));
     return true;
 }
 

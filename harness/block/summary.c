@@ -2,22 +2,18 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "harness/base/json.h"
 #include "harness/block/campaign.h"
 #include "harness/regress/record.h"
 #include "harness/report/activity.h"
 
 enum { SHOWN_GATES = 24 };
 
-static json_int_t total(const json_t *totals, const char *key) {
-    return json_integer_value(json_object_get(totals, key));
-}
-
 static bool add_ratio(json_t *totals, const char *key, const char *divisor) {
-    const double ratio = (double)total(totals, "cycles") / (double)total(totals, divisor);
+    const double ratio =
+        (double)weft_integer_at(totals, "cycles") / (double)weft_integer_at(totals, divisor);
     return !json_object_get(totals, divisor) ||
-           json_object_set_new(totals, key,
-                               isfinite(ratio) ? json_real(round(ratio * 1e4) / 1e4)
-                                               : json_null()) == 0;
+           json_object_set_new(totals, key, weft_json_real(round(ratio * 1e4) / 1e4)) == 0;
 }
 
 static bool derive(json_t *totals) {
@@ -26,15 +22,15 @@ static bool derive(json_t *totals) {
 }
 
 static void print_ratio(const json_t *totals, const char *noun, const char *plural) {
-    const json_int_t count = total(totals, plural);
+    const json_int_t count = weft_integer_at(totals, plural);
     if (count > 0)
         printf("  %-20s %12" JSON_INTEGER_FORMAT "   %.3f cycles for each %s\n", plural, count,
-               (double)total(totals, "cycles") / (double)count, noun);
+               (double)weft_integer_at(totals, "cycles") / (double)count, noun);
 }
 
 static void print_gates(const json_t *totals) {
     json_t *gates = json_object_get(totals, "gates"), *edges;
-    const json_int_t cycles = total(totals, "cycles");
+    const json_int_t cycles = weft_integer_at(totals, "cycles");
     const char *name;
     size_t shown = 0;
     puts(json_object_size(gates) ? "gated clocks, by their rising edges:" : "no gated clocks");
@@ -54,11 +50,11 @@ static void print_gates(const json_t *totals) {
 
 static void print_summary(const weft_results *results) {
     const json_t *totals = results->totals;
-    if (total(totals, "cycles") == 0)
+    if (weft_integer_at(totals, "cycles") == 0)
         return;
     printf("%s against %s, without stalls:\n  %-20s %12" JSON_INTEGER_FORMAT "\n",
-           weft_record_text(results->campaign, "block"),
-           weft_record_text(results->campaign, "reference"), "cycles", total(totals, "cycles"));
+           weft_text_at(results->campaign, "block"), weft_text_at(results->campaign, "reference"),
+           "cycles", weft_integer_at(totals, "cycles"));
     print_ratio(totals, "element", "elements");
     print_ratio(totals, "match", "matches");
     print_gates(totals);

@@ -12,6 +12,7 @@
 #include "golden/fibertree/bits.h"
 #include "harness/base/clock.h"
 #include "harness/base/interrupt.h"
+#include "harness/base/text.h"
 #include "harness/sim/wave/file.h"
 
 enum { ENDLESS_SECONDS = 5, REFERENCE_SECONDS = 20, TRACED_AFTERWARDS = 8 };
@@ -52,14 +53,11 @@ static bool count_edges(const weft_script *script, const weft_block_counts *coun
 
 static bool fail_unknown_gate(const weft_user_block *block, const char *name, weft_error *error) {
     const weft_gated_clocks *gates = &block->design.gates;
-    char known[sizeof error->message / 2] = " none";
-    FILE *text = gates->count ? fmemopen(known, sizeof known - 1, "w") : NULL;
-    for (int gate = 0; text && gate < gates->count; gate++)
-        fprintf(text, "%s '%s'", gate ? "," : "", gates->at[gate].name);
-    if (text)
-        fclose(text);
+    char known[sizeof error->message / 2] = "";
+    for (int gate = 0; gate < gates->count; gate++)
+        WEFT_APPEND(known, "%s '%s'", gate ? "," : "", gates->at[gate].name);
     return weft_fail(error, WEFT_EXIT_BAD_INPUT, "%s: %s has no gated clock '%.200s'; it has%s",
-                     block->c_path, block->design.sources.top, name, known);
+                     block->c_path, block->design.sources.top, name, *known ? known : " none");
 }
 
 static bool check_timing(const weft_script *script, const weft_block_counts *counts,

@@ -12,11 +12,8 @@
 
 static const char *add_word(weft_list *texts, const char *command, const char *before,
                             const char *word) {
-    char *quoted = weft_shell_quote(word);
-    texts->lacks_memory |= !quoted;
-    command = weft_list_add(texts, "%s%s%s", command, before, quoted ? quoted : "");
-    free(quoted);
-    return command;
+    return weft_list_add(texts, "%s%s%s", command, before,
+                         weft_list_take(texts, weft_shell_quote(word)));
 }
 
 static bool write_commands(const weft_arguments *arguments, weft_block_campaign *campaign,

@@ -138,8 +138,8 @@ bool weft_prepare_outputs(const weft_arguments *arguments, weft_batch *batch, we
 static bool claim_network(weft_claims *claims, const weft_arguments *arguments,
                           const weft_network *network, weft_error *error) {
     bool ok = true;
-    for (size_t file = 0; ok && file < network->file_count; file++)
-        ok = weft_claim_input(claims, network->files[file]);
+    for (size_t file = 0; ok && file < network->files.count; file++)
+        ok = weft_claim_input(claims, network->files.at[file]);
     // Either the file's name or the input's may have an equals sign.
     for (const char *const *input = arguments->every[WEFT_FLAG_INPUT]; ok && *input; input++)
         for (const char *path = *input; ok && path;) {

@@ -1,10 +1,10 @@
 #include "harness/diverge/describe.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/diverge/elements.h"
 #include "harness/engine/engine.h"
 
@@ -16,14 +16,6 @@ _Static_assert((int)WEFT_FINDING_EVENTS == WEFT_HISTORY_EVENTS, "a finding holds
 typedef struct {
     char text[64];
 } phrase;
-
-void weft_append_text(char *buffer, size_t capacity, const char *format, ...) {
-    const size_t length = strlen(buffer);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(buffer + length, capacity - length, format, arguments);
-    va_end(arguments);
-}
 
 // A field's label says how it reads best.
 static phrase field(const weft_search *search, const char *label, int64_t number) {

@@ -10,9 +10,4 @@
 void weft_describe_divergence(const weft_search *search, const weft_result *layout,
                               const weft_divergence *divergence, weft_finding *finding);
 
-// Adds to the text in `buffer`, and cuts what does not fit.
-void weft_append_text(char *buffer, size_t capacity, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-#define WEFT_APPEND(array, ...) weft_append_text(array, sizeof(array), __VA_ARGS__)
-
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/base/output.h"
+#include "harness/base/text.h"
 #include "harness/diverge/describe.h"
 
 enum { CYCLES_BEFORE = 100, CYCLES_AFTER = 20, POWER_UPS = 4 };

@@ -91,19 +91,12 @@ bool weft_node_note_file(const weft_node_reader *reader, const weft_tensor_spec 
     if (spec->kind != WEFT_SOURCE_FILE)
         return true;
     char *path = weft_path_beside(network->path, spec->file);
-    const size_t count = network->file_count;
-    if (path && count && strcmp(path, network->files[count - 1]) == 0) {
+    weft_list *files = &network->files;
+    if (path && files->count && strcmp(path, files->at[files->count - 1]) == 0)
         free(path);
-        return true;
-    }
-    char **files = path ? realloc(network->files, (count + 1) * sizeof *files) : NULL;
-    if (!files) {
-        free(path);
-        return weft_fail_no_memory(reader->error);
-    }
-    network->files = files;
-    files[network->file_count++] = path;
-    return true;
+    else
+        weft_list_take(files, path);
+    return !files->lacks_memory || weft_fail_no_memory(reader->error);
 }
 
 bool weft_node_open_tensor(const weft_node_reader *reader, const char *key, weft_tensor_spec *spec,

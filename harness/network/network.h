@@ -7,6 +7,7 @@
 #include "golden/kernels/elementwise.h"
 #include "golden/kernels/host_softmax.h"
 #include "golden/kernels/pooling.h"
+#include "harness/base/list.h"
 #include "harness/workload/document.h"
 #include "harness/workload/workload.h"
 
@@ -88,10 +89,10 @@ typedef struct {
 typedef struct {
     char *path;
     weft_options options; // the defaults, under the file's, under the flags
-    size_t node_count, input_count, output_count, file_count;
+    size_t node_count, input_count, output_count;
     weft_network_node *nodes; // the inputs first, and each node after those that it reads
     weft_network_port *inputs, *outputs;
-    char **files; // the path of each tensor file that it names
+    weft_list files; // the path of each tensor file that it names
     weft_document document;
 } weft_network;
 

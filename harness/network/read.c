@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "harness/base/path.h"
+#include "harness/base/text.h"
 #include "harness/base/words.h"
 #include "harness/network/reader.h"
 #include "harness/workload/limit.h"
@@ -325,8 +326,7 @@ static bool refuse_unsupported(const weft_field *list, weft_error *error) {
         const char *cause = "";
         if (!weft_field_text(&item, &cause, error))
             return false;
-        const size_t length = strlen(causes);
-        snprintf(causes + length, sizeof causes - length, "%s%s", i ? "; " : "", cause);
+        WEFT_APPEND(causes, "%s%s", i ? "; " : "", cause);
     }
     for (char *at = causes; *at; at++)
         if ((unsigned char)*at < ' ')
@@ -413,10 +413,8 @@ void weft_network_free(weft_network *network) {
     }
     for (size_t i = 0; i < network->output_count; i++)
         free(network->outputs[i].expect);
-    for (size_t i = 0; i < network->file_count; i++)
-        free(network->files[i]);
+    weft_list_free(&network->files);
     weft_document_free(&network->document);
-    free(network->files);
     free(network->nodes);
     free(network->inputs);
     free(network->outputs);

@@ -43,7 +43,7 @@ static void add(listing *list, const json_t *entry, const char *name, const char
 static void add_point(listing *list, const json_t *axes, const json_t *point) {
     const json_t *layers = json_object_get(point, "layers");
     const weft_point_name setting =
-        weft_name_point(axes, json_integer_value(json_object_get(point, "point")), SIZE_MAX);
+        weft_name_point(axes, weft_integer_at(point, "point"), SIZE_MAX);
     for (size_t index = 0; index < json_array_size(layers); index++) {
         const json_t *layer = json_array_get(layers, index);
         add(list, layer, weft_text_at(layer, "name"), setting.text);

@@ -18,7 +18,7 @@ static void write_layers(FILE *stream, const weft_page *page) {
 // Each is about half a megabyte.
 static bool write_activities(FILE *stream, const weft_page *page) {
     enum { MAX_LAYERS = 16, ROWS = 100 };
-    const json_t *whole = json_object_get(json_object_get(page->file.root, "network"), "activity");
+    const json_t *whole = weft_value_at(page->file.root, "network.activity");
     if (whole && !weft_page_activity(stream, whole, ROWS))
         return false;
     size_t count = 0;

@@ -40,7 +40,7 @@ static size_t read_designs(const weft_shard_file *sweep, const json_t *axes, des
     for (size_t index = 0; index < json_array_size(sweep->entries); index++) {
         const json_t *entry = json_array_get(sweep->entries, index);
         const weft_figures total = weft_figures_of_all(json_object_get(entry, "layers"));
-        const int64_t point = json_integer_value(json_object_get(entry, "point"));
+        const int64_t point = weft_integer_at(entry, "point");
         design one = {point, work_of(axes, point), {total.cycles, total.energy, total.area}, false};
         bool is_whole = weft_has_passed(entry);
         for (int cost = 0; cost < COST_COUNT; cost++)

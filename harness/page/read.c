@@ -43,9 +43,8 @@ static bool read_layers(weft_page *page, weft_error *error) {
 }
 
 static bool add_point(weft_page *page, const json_t *point, weft_error *error) {
-    const weft_point_name setting =
-        weft_name_point(json_object_get(page->file.common, "axes"),
-                        json_integer_value(json_object_get(point, "point")), SIZE_MAX);
+    const weft_point_name setting = weft_name_point(json_object_get(page->file.common, "axes"),
+                                                    weft_integer_at(point, "point"), SIZE_MAX);
     const json_t *layers = json_object_get(point, "layers");
     for (size_t index = 0; index < json_array_size(layers); index++) {
         const json_t *layer = json_array_get(layers, index);

@@ -71,10 +71,7 @@ json_t *weft_activity_rows(const json_t *activity, const weft_activity_table *ta
         qsort(order, shown, sizeof *order, by_index);
     json_t *rows = json_array();
     for (size_t place = 0; rows && place < shown; place++)
-        if (json_array_append(rows, json_array_get(all, order[place].index)) != 0) {
-            json_decref(rows);
-            rows = NULL;
-        }
+        rows = weft_json_with_item(rows, json_incref(json_array_get(all, order[place].index)));
     free(order);
     return rows;
 }

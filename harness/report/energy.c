@@ -2,21 +2,15 @@
 
 #include <string.h>
 
+#include "harness/base/json.h"
 #include "harness/energy/area.h"
 #include "harness/report/figures.h"
 #include "harness/report/json.h"
 
-static json_t *with_real(json_t *object, const char *key, double value) {
-    if (json_object_set_new(object, key, json_real(value)) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 static json_t *units_json(const double amounts[WEFT_UNIT_COUNT]) {
     json_t *units = json_object();
     for (weft_unit unit = 0; unit < WEFT_UNIT_COUNT; unit++)
-        units = with_real(units, weft_unit_name(unit), amounts[unit]);
+        units = weft_json_with(units, weft_unit_name(unit), json_real(amounts[unit]));
     return units;
 }
 
@@ -25,9 +19,10 @@ json_t *weft_json_energy(const weft_energy *energy) {
         return json_null();
     json_t *parts = json_object(), *entries = json_object();
     for (weft_energy_part part = 0; part < WEFT_ENERGY_PART_COUNT; part++)
-        parts = with_real(parts, weft_energy_part_name(part), energy->parts[part]);
+        parts = weft_json_with(parts, weft_energy_part_name(part), json_real(energy->parts[part]));
     for (weft_energy_entry entry = 0; entry < WEFT_ENERGY_ENTRY_COUNT; entry++)
-        entries = with_real(entries, weft_energy_entry_name(entry), energy->entries[entry]);
+        entries = weft_json_with(entries, weft_energy_entry_name(entry),
+                                 json_real(energy->entries[entry]));
     const double on_chip = weft_sum_of_units(energy->units);
     return json_pack("{so ss ss sf sf sf sf so so so}", "table", weft_json_text(energy->table),
                      "base", weft_energy_base_names[energy->base], "unit", "pJ", "total",

@@ -7,25 +7,13 @@
 // Past any counter, and small enough that no sum or product of a few overflows.
 static const double largest_number = 1e40;
 
-static const json_t *value_at(const json_t *object, const char *path) {
-    const char *dot = strchr(path, '.');
-    if (!dot)
-        return json_object_get(object, path);
-    return value_at(json_object_getn(object, path, (size_t)(dot - path)), dot + 1);
-}
-
 static double number_of(const json_t *value) {
     const double number = json_number_value(value);
     return json_is_number(value) && number >= 0 && number <= largest_number ? number : NAN;
 }
 
 double weft_number_at(const json_t *object, const char *path) {
-    return number_of(value_at(object, path));
-}
-
-const char *weft_text_at(const json_t *object, const char *path) {
-    const char *text = json_string_value(value_at(object, path));
-    return text ? text : "";
+    return number_of(weft_value_at(object, path));
 }
 
 static bool is_side(const json_t *side) {

@@ -3,9 +3,8 @@
 #ifndef WEFT_REPORT_FIGURES_H
 #define WEFT_REPORT_FIGURES_H
 
-#include <jansson.h>
-
 #include "harness/base/counters.h"
+#include "harness/base/json.h"
 
 // The units around the array that can set a layer's pace.
 typedef enum {
@@ -29,8 +28,6 @@ typedef struct {
 
 // `path` is such as "bytes.read". NAN unless a count or an amount stands there.
 double weft_number_at(const json_t *object, const char *path);
-// "" unless a text stands there.
-const char *weft_text_at(const json_t *object, const char *path);
 
 // Whether it has a name, and each side is either absent or has cycles.
 bool weft_layer_is_valid(const json_t *layer);

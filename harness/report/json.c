@@ -8,6 +8,7 @@
 #include "golden/formats/image.h"
 #include "golden/job/outside.h"
 #include "harness/base/counters.h"
+#include "harness/base/json.h"
 #include "harness/base/output.h"
 #include "harness/report/divergence.h"
 #include "harness/report/energy.h"
@@ -17,40 +18,8 @@
 
 enum { SCHEMA = 1 };
 
-// Both take over `value`, and free everything if that is NULL, so that calls can be chained.
-static json_t *with(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-static json_t *with_item(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *with_detail(json_t *object, const char *key, weft_detail detail) {
-    return detail.applies ? with(object, key, json_integer(detail.value)) : object;
-}
-
-json_t *weft_json_text(const char *bytes) {
-    json_t *string = json_string(bytes);
-    char *ascii = string ? NULL : strdup(bytes);
-    if (!ascii)
-        return string;
-    for (char *byte = ascii; *byte; byte++)
-        if (*byte & 0x80)
-            *byte = '?';
-    string = json_string(ascii);
-    free(ascii);
-    return string;
-}
-
-json_t *weft_json_hash(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
+    return detail.applies ? weft_json_with(object, key, json_integer(detail.value)) : object;
 }
 
 json_t *weft_json_option(weft_option_value value) {
@@ -69,8 +38,8 @@ json_t *weft_json_option(weft_option_value value) {
 static json_t *options_json(const weft_options *used) {
     json_t *object = json_object();
     for (weft_option option = 0; option < WEFT_OPTION_COUNT; option++)
-        object = with(object, weft_option_describe(option)->name,
-                      weft_json_option(weft_options_get(used, option)));
+        object = weft_json_with(object, weft_option_describe(option)->name,
+                                weft_json_option(weft_options_get(used, option)));
     return object;
 }
 
@@ -78,11 +47,11 @@ static json_t *options_json(const weft_options *used) {
 static json_t *with_counter(json_t *object, const char *name, uint64_t value) {
     const char *dot = strchr(name, '.');
     if (!dot)
-        return with(object, name, json_integer((json_int_t)value));
+        return weft_json_with(object, name, json_integer((json_int_t)value));
     char key[32];
     snprintf(key, sizeof key, "%.*s", (int)(dot - name), name);
     json_t *group = json_incref(json_object_get(object, key));
-    return with(object, key, with_counter(group ? group : json_object(), dot + 1, value));
+    return weft_json_with(object, key, with_counter(group ? group : json_object(), dot + 1, value));
 }
 
 static json_t *counters_json(const weft_side *side, weft_array array) {
@@ -93,12 +62,13 @@ static json_t *counters_json(const weft_side *side, weft_array array) {
         object = with_counter(object, weft_counter_name(counter), side->counters.value[counter]);
     json_t *edges = json_array();
     for (int pe = 0; pe < weft_array_pes(array); pe++)
-        edges = with_item(edges, json_integer((json_int_t)side->counters.clock_edges[pe]));
+        edges =
+            weft_json_with_item(edges, json_integer((json_int_t)side->counters.clock_edges[pe]));
     json_t *gates = json_object();
     for (int gate = 0; gate < side->counters.gate_count; gate++)
-        gates = with(gates, side->counters.gates[gate].name,
-                     json_integer((json_int_t)side->counters.gates[gate].edges));
-    return with(with(object, "clock_edges", edges), "gates", gates);
+        gates = weft_json_with(gates, side->counters.gates[gate].name,
+                               json_integer((json_int_t)side->counters.gates[gate].edges));
+    return weft_json_with(weft_json_with(object, "clock_edges", edges), "gates", gates);
 }
 
 json_t *weft_json_mismatch(const weft_mismatch *mismatch, const char *rerun) {
@@ -110,20 +80,16 @@ json_t *weft_json_mismatch(const weft_mismatch *mismatch, const char *rerun) {
     object = with_detail(object, "job", mismatch->job);
     object = with_detail(object, "pe", mismatch->pe);
     if (mismatch->counter[0])
-        object = with(object, "counter", json_string(mismatch->counter));
+        object = weft_json_with(object, "counter", json_string(mismatch->counter));
     if (mismatch->coordinate.ranks > 0)
-        object = with(object, "coordinate", weft_json_coordinate(&mismatch->coordinate));
+        object = weft_json_with(object, "coordinate", weft_json_coordinate(&mismatch->coordinate));
     object = with_detail(object, "rtl", mismatch->rtl);
     object = with_detail(object, "golden", mismatch->golden);
     object = with_detail(object, "last_cycle", mismatch->last_cycle);
-    if (json_object_update_new(object, weft_json_finding(&mismatch->finding)) != 0) {
-        json_decref(object);
-        return NULL;
-    }
+    object = weft_json_with_all(object, weft_json_finding(&mismatch->finding));
     if (mismatch->kind == WEFT_MISMATCH_EXPECT)
-        object = with(object, "expect",
-                      isfinite(mismatch->expected) ? json_real(mismatch->expected) : json_null());
-    return with(object, "rerun", weft_json_text(rerun));
+        object = weft_json_with(object, "expect", weft_json_real(mismatch->expected));
+    return weft_json_with(object, "rerun", weft_json_text(rerun));
 }
 
 static json_t *bounds_json(const weft_task_result *result) {
@@ -150,11 +116,10 @@ static json_t *tensor_json(weft_format format, const weft_shape *shape, int64_t 
 static json_t *with_quantisation(json_t *tensor, const weft_quantisation *counts) {
     if (counts->scale == 0)
         return tensor;
-    tensor =
-        with(tensor, "scale", isfinite(counts->scale) ? json_real(counts->scale) : json_null());
-    tensor = with(tensor, "lost", json_integer(counts->lost));
-    tensor = with(tensor, "clipped", json_integer(counts->clipped));
-    return with(tensor, "raised", json_integer(counts->raised));
+    tensor = weft_json_with(tensor, "scale", weft_json_real(counts->scale));
+    tensor = weft_json_with(tensor, "lost", json_integer(counts->lost));
+    tensor = weft_json_with(tensor, "clipped", json_integer(counts->clipped));
+    return weft_json_with(tensor, "raised", json_integer(counts->raised));
 }
 
 static json_t *tensors_json(const weft_outline *outline, const weft_task_result *result) {
@@ -163,43 +128,44 @@ static json_t *tensors_json(const weft_outline *outline, const weft_task_result 
     const int64_t *bytes = result->verdict.stored_bytes;
     json_t *object = json_object();
     for (int operand = 0; operand < outline->operand_count; operand++)
-        object =
-            with(object, outline->keys[operand],
-                 with_quantisation(tensor_json(result->formats[operand], &outline->shapes[operand],
-                                               result->operand_bytes[operand]),
-                                   &result->findings.operands[operand]));
+        object = weft_json_with(
+            object, outline->keys[operand],
+            with_quantisation(tensor_json(result->formats[operand], &outline->shapes[operand],
+                                          result->operand_bytes[operand]),
+                              &result->findings.operands[operand]));
     if (bytes[WEFT_REGION_MASK] > 0)
-        object =
-            with(object, "mask", tensor_json(WEFT_FORMAT_BITMASK, NULL, bytes[WEFT_REGION_MASK]));
+        object = weft_json_with(object, "mask",
+                                tensor_json(WEFT_FORMAT_BITMASK, NULL, bytes[WEFT_REGION_MASK]));
     if (bytes[WEFT_REGION_BIAS] > 0)
-        object =
-            with(object, "bias",
-                 with_quantisation(tensor_json(WEFT_FORMAT_DENSE, NULL, bytes[WEFT_REGION_BIAS]),
-                                   &result->findings.bias));
-    return with(object, "output",
-                tensor_json(result->verdict.output_format, &outline->result.shape,
-                            bytes[WEFT_REGION_OUTPUT]));
+        object = weft_json_with(
+            object, "bias",
+            with_quantisation(tensor_json(WEFT_FORMAT_DENSE, NULL, bytes[WEFT_REGION_BIAS]),
+                              &result->findings.bias));
+    return weft_json_with(object, "output",
+                          tensor_json(result->verdict.output_format, &outline->result.shape,
+                                      bytes[WEFT_REGION_OUTPUT]));
 }
 
 static json_t *with_attention(json_t *layer, const weft_task_result *result) {
     const weft_accuracy *accuracy = &result->verdict.accuracy;
     if (accuracy->applies) {
-        layer = with(layer, "scale", json_real(result->logit_scale));
-        layer = with(layer, "unmasked_macs", json_integer(result->verdict.unmasked_macs));
-        layer = with(
+        layer = weft_json_with(layer, "scale", json_real(result->logit_scale));
+        layer = weft_json_with(layer, "unmasked_macs", json_integer(result->verdict.unmasked_macs));
+        layer = weft_json_with(
             layer, "accuracy",
             json_pack("{sf sf}", "worst_error", accuracy->worst_error, "bound", accuracy->bound));
     }
     const weft_mha_job *jobs = result->mha.jobs;
     if (jobs[0].scale == 0)
-        return result->scale > 0 ? with(layer, "output_scale", json_real(result->scale)) : layer;
+        return result->scale > 0 ? weft_json_with(layer, "output_scale", json_real(result->scale))
+                                 : layer;
     json_t *cycles = json_object(), *lost = json_object();
     for (int job = 0; job < WEFT_MHA_JOBS && jobs[job].scale > 0; job++) {
-        layer = with(layer, weft_mha_scale_key(job), json_real(jobs[job].scale));
+        layer = weft_json_with(layer, weft_mha_scale_key(job), json_real(jobs[job].scale));
         cycles = with_detail(cycles, weft_mha_job_name(job), jobs[job].cycles);
         lost = with_detail(lost, weft_mha_job_name(job), jobs[job].lost);
     }
-    return with(with(layer, "job_cycles", cycles), "job_lost", lost);
+    return weft_json_with(weft_json_with(layer, "job_cycles", cycles), "job_lost", lost);
 }
 
 static json_t *engine_json(weft_dataflow dataflow) {
@@ -213,14 +179,16 @@ static json_t *engine_json(weft_dataflow dataflow) {
 static json_t *with_run(json_t *layer, const weft_task_result *result) {
     const int64_t softmax = result->verdict.least_softmax_cycles;
     if (weft_outside_engine_of(result->options.dataflow))
-        layer = with(layer, "engine", engine_json(result->options.dataflow));
-    layer = with(layer, "options", options_json(&result->options));
+        layer = weft_json_with(layer, "engine", engine_json(result->options.dataflow));
+    layer = weft_json_with(layer, "options", options_json(&result->options));
     if (softmax > 0)
-        layer = with(layer, "least_softmax_cycles", json_integer(softmax));
-    layer = with(layer, "rtl", counters_json(&result->verdict.rtl, result->options.array));
-    layer = with(layer, "golden", counters_json(&result->verdict.golden, result->options.array));
+        layer = weft_json_with(layer, "least_softmax_cycles", json_integer(softmax));
+    layer =
+        weft_json_with(layer, "rtl", counters_json(&result->verdict.rtl, result->options.array));
+    layer = weft_json_with(layer, "golden",
+                           counters_json(&result->verdict.golden, result->options.array));
     const weft_figures figures = weft_figures_of(layer);
-    return with(layer, "limit", weft_json_limit(&figures));
+    return weft_json_with(layer, "limit", weft_json_limit(&figures));
 }
 
 json_t *weft_json_run(const weft_task_result *result) {
@@ -236,25 +204,25 @@ json_t *weft_json_layer(const char *name, const char *op, const weft_outline *ou
     const weft_verdict *verdict = &result->verdict;
     json_t *layer = json_pack("{so ss sb}", "name", weft_json_text(name), "op", op, "passed",
                               verdict->mismatch.kind == WEFT_MISMATCH_NONE);
-    layer = with(layer, "mismatch", weft_json_mismatch(&verdict->mismatch, rerun));
-    layer = with(layer, "notes", weft_json_remarks(outline, result));
-    layer = with(layer, "values_hash",
-                 result->has_values ? weft_json_hash(result->values_hash) : json_null());
+    layer = weft_json_with(layer, "mismatch", weft_json_mismatch(&verdict->mismatch, rerun));
+    layer = weft_json_with(layer, "notes", weft_json_remarks(outline, result));
+    layer = weft_json_with(layer, "values_hash",
+                           result->has_values ? weft_json_hash(result->values_hash) : json_null());
     layer = with_run(layer, result);
-    layer = with(layer, "dense_macs", json_integer(outline->dense_macs));
+    layer = weft_json_with(layer, "dense_macs", json_integer(outline->dense_macs));
     layer = with_detail(layer, "baseline_cycles", verdict->baseline_cycles);
-    layer = with(layer, "bounds", bounds_json(result));
-    layer = with(layer, "tensors", tensors_json(outline, result));
+    layer = weft_json_with(layer, "bounds", bounds_json(result));
+    layer = weft_json_with(layer, "tensors", tensors_json(outline, result));
     layer = with_attention(layer, result);
-    layer = with(layer, "energy", weft_json_energy(&result->energy));
-    layer = with(layer, "area",
-                 result->is_loaded ? weft_json_area(weft_options_hardware(&result->options))
-                                   : json_null());
+    layer = weft_json_with(layer, "energy", weft_json_energy(&result->energy));
+    layer = weft_json_with(
+        layer, "area",
+        result->is_loaded ? weft_json_area(weft_options_hardware(&result->options)) : json_null());
     if (result->activity)
-        layer = with(layer, "activity", json_incref(result->activity));
-    return with(layer, "seconds",
-                json_pack("{so so}", "rtl", seconds_json(&verdict->rtl), "golden",
-                          seconds_json(&verdict->golden)));
+        layer = weft_json_with(layer, "activity", json_incref(result->activity));
+    return weft_json_with(layer, "seconds",
+                          json_pack("{so so}", "rtl", seconds_json(&verdict->rtl), "golden",
+                                    seconds_json(&verdict->golden)));
 }
 
 bool weft_json_write_report(const char *path, json_t *layers, json_t *network, bool passed,

@@ -2,13 +2,9 @@
 #ifndef WEFT_REPORT_JSON_H
 #define WEFT_REPORT_JSON_H
 
-#include <jansson.h>
-
+#include "harness/base/json.h"
 #include "harness/run/task.h"
 
-// A file's name may hold any bytes, and JSON only UTF-8.
-json_t *weft_json_text(const char *bytes);
-json_t *weft_json_hash(uint64_t hash);
 json_t *weft_json_option(weft_option_value value);
 // `rerun` is the command that shows a mismatch again.
 json_t *weft_json_mismatch(const weft_mismatch *mismatch, const char *rerun);

@@ -94,7 +94,7 @@ weft_limit weft_limit_of(const weft_figures *figures) {
 }
 
 static json_t *share_json(double share) {
-    return isfinite(share) ? json_real(round(share * 1e4) / 1e4) : json_null();
+    return weft_json_real(round(share * 1e4) / 1e4);
 }
 
 json_t *weft_json_limit(const weft_figures *figures) {
@@ -102,12 +102,8 @@ json_t *weft_json_limit(const weft_figures *figures) {
     if (!limit.unit)
         return json_null();
     json_t *busy = json_pack("{so}", "array", share_json(array_share(figures)));
-    for (weft_pacer pacer = 0; pacer < WEFT_PACER_COUNT; pacer++) {
-        if (json_object_set_new(busy, paced[pacer].unit, share_json(busy_share(figures, pacer)))) {
-            json_decref(busy);
-            return NULL;
-        }
-    }
+    for (weft_pacer pacer = 0; pacer < WEFT_PACER_COUNT; pacer++)
+        busy = weft_json_with(busy, paced[pacer].unit, share_json(busy_share(figures, pacer)));
     return json_pack("{ss so so}", "unit", limit.unit, "share", share_json(limit.share), "busy",
                      busy);
 }

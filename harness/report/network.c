@@ -7,13 +7,6 @@
 #include "harness/report/figures.h"
 #include "harness/report/json.h"
 
-static json_t *appended(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
 static bool has_softmax(const weft_network *network) {
     for (size_t port = 0; port < network->output_count; port++)
         if (network->nodes[network->outputs[port].node].op == WEFT_NETWORK_SOFTMAX)
@@ -32,12 +25,10 @@ static double distance_of(const weft_network_run *run, size_t port) {
 static json_t *outputs_json(const weft_network_run *run) {
     const weft_network *network = run->compilation.network;
     json_t *list = json_array();
-    for (size_t port = 0; port < network->output_count; port++) {
-        const double distance = distance_of(run, port);
-        list = appended(list, json_pack("{so so}", "name",
-                                        weft_json_text(network->outputs[port].name), "distance",
-                                        isfinite(distance) ? json_real(distance) : json_null()));
-    }
+    for (size_t port = 0; port < network->output_count; port++)
+        list = weft_json_with_item(
+            list, json_pack("{so so}", "name", weft_json_text(network->outputs[port].name),
+                            "distance", weft_json_real(distance_of(run, port))));
     return list;
 }
 
@@ -84,7 +75,7 @@ json_t *weft_json_jobs(const weft_network_run *run, const weft_network_layer *la
     json_t *fused = json_array();
     for (size_t which = 0; which < WEFT_FUSED_COUNT; which++)
         if (fused_node(run, layer, which))
-            fused = appended(fused, weft_json_text(fused_node(run, layer, which)->name));
+            fused = weft_json_with_item(fused, weft_json_text(fused_node(run, layer, which)->name));
     return json_pack("{sI sI so}", "first_job", (json_int_t)layer->first_job, "jobs",
                      (json_int_t)layer->job_count, "fused", fused);
 }

@@ -4,6 +4,7 @@
 
 #include "golden/job/outside.h"
 #include "harness/base/counters.h"
+#include "harness/base/text.h"
 #include "harness/report/figures.h"
 #include "harness/report/json.h"
 
@@ -93,16 +94,9 @@ static void accumulate(weft_table_figures *total, const weft_table_figures *row)
         total->pe_cycles[state] += row->pe_cycles[state];
 }
 
-static int width_of(const char *text) {
-    int characters = 0;
-    for (; *text; text++)
-        characters += (*text & 0xc0) != 0x80; // not a UTF-8 continuation
-    return characters;
-}
-
 // A name that is too long gets a line of its own.
 static void print_name(FILE *stream, const char *name) {
-    const int characters = width_of(name);
+    const int characters = weft_text_width(name);
     if (characters > NAME_WIDTH)
         fprintf(stream, "%s\n%*s", name, NAME_WIDTH, "");
     else
@@ -150,7 +144,7 @@ static void print_limits(const weft_table *table) {
         int column = fprintf(table->stream, "%-*s", LEGEND_WIDTH, unit);
         for (size_t index = 0; index < json_array_size(names); index++) {
             const char *name = json_string_value(json_array_get(names, index));
-            const int width = width_of(name) + 2;
+            const int width = weft_text_width(name) + 2;
             if (index > 0 && column + width > LINE_WIDTH) {
                 fprintf(table->stream, "\n%*s", LEGEND_WIDTH, "");
                 column = LEGEND_WIDTH;

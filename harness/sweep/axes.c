@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/report/figures.h"
 
 const char *weft_axis_name(const json_t *axes, size_t axis) {
@@ -44,12 +45,9 @@ json_t *weft_axis_value(const json_t *axes, size_t axis, int64_t point) {
 
 weft_point_name weft_name_point(const json_t *axes, int64_t point, size_t except) {
     weft_point_name name = {""};
-    for (size_t axis = 0; axis < json_array_size(axes); axis++) {
-        const size_t used = strlen(name.text);
+    for (size_t axis = 0; axis < json_array_size(axes); axis++)
         if (axis != except)
-            snprintf(name.text + used, sizeof name.text - used, "%s%s=%s", used ? " " : "",
-                     weft_axis_name(axes, axis),
-                     weft_value_label(weft_axis_value(axes, axis, point)).text);
-    }
+            WEFT_APPEND(name.text, "%s%s=%s", *name.text ? " " : "", weft_axis_name(axes, axis),
+                        weft_value_label(weft_axis_value(axes, axis, point)).text);
     return name;
 }

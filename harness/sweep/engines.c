@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/base/words.h"
 #include "harness/sim/engine_folder.h"
 
@@ -54,8 +55,7 @@ static void write_axis(dataflows *axis, weft_list *axes) {
         add(axis, (weft_dataflow)code);
     char text[WEFT_MAX_DATAFLOWS * sizeof((weft_outside_engine *)0)->name] = "";
     for (int index = 0; index < axis->count; index++)
-        snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s", index ? "," : "",
-                 weft_dataflow_names()[axis->codes[index]]);
+        WEFT_APPEND(text, "%s%s", index ? "," : "", weft_dataflow_names()[axis->codes[index]]);
     weft_list_add(axes, "dataflow=%s", text);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/base/words.h"
 #include "harness/report/figures.h"
 #include "harness/report/json.h"
@@ -37,9 +38,7 @@ static bool parse_group(char *text, const weft_options *fixed, bool *varies, opt
             return weft_fail(error, WEFT_EXIT_BAD_INPUT, "%s is %s", names[option],
                              varies[option] ? "varied twice" : "also fixed by its own flag");
         varies[option] = true;
-        const size_t used = strlen(group->name);
-        snprintf(group->name + used, sizeof group->name - used, "%s%s", used ? "+" : "",
-                 names[option]);
+        WEFT_APPEND(group->name, "%s%s", *group->name ? "+" : "", names[option]);
         group->options[group->count++] = (weft_option)option;
     }
     return true;

@@ -58,7 +58,7 @@ bool weft_sweep_results_open(weft_sweep_results *results, weft_error *error) {
 
 static void print_mismatches(const json_t *axes, const json_t *point) {
     const json_t *layers = json_object_get(point, "layers");
-    const int64_t number = json_integer_value(json_object_get(point, "point"));
+    const int64_t number = weft_integer_at(point, "point");
     for (size_t index = 0; index < json_array_size(layers); index++) {
         const json_t *layer = json_array_get(layers, index);
         if (weft_has_passed(layer))

@@ -86,15 +86,14 @@ json_t *weft_sweep_json(const weft_sweep *sweep, weft_error *error) {
         workload_hash = hash_node(workload_hash, batch->files[file].workload->document.root);
 
     json_t *names = json_array(), *fixed = json_object();
-    int failed = 0;
     for (const weft_task *task = batch->tasks; task < batch->tasks + batch->task_count; task++)
         if (task->is_shown)
-            failed |= json_array_append_new(names, weft_json_text(task->name));
+            names = weft_json_with_item(names, weft_json_text(task->name));
     const weft_options *options = &sweep->flags.options;
     for (weft_option option = 0; option < WEFT_OPTION_COUNT; option++)
         if (options->given[option])
-            failed |= json_object_set_new(fixed, weft_option_describe(option)->name,
-                                          weft_json_option(weft_options_get(options, option)));
+            fixed = weft_json_with(fixed, weft_option_describe(option)->name,
+                                   weft_json_option(weft_options_get(options, option)));
     const weft_energy_table *energy = &sweep->flags.energy_table;
     json_t *json = json_pack(
         "{sO so so ss sI ss so so so so ss}", "axes", sweep->grid->axes, "layers", names, "options",
@@ -103,11 +102,9 @@ json_t *weft_sweep_json(const weft_sweep *sweep, weft_error *error) {
         weft_json_hash(rtl_hash), "energy_hash",
         weft_json_hash(weft_hash_bytes(0, energy->picojoules, sizeof energy->picojoules)),
         "tensors_hash", hash_tensor_files(batch), "version", WEFT_VERSION);
-    if (json && !failed)
-        return json;
-    json_decref(json);
-    weft_fail_no_memory(error);
-    return NULL;
+    if (!json)
+        weft_fail_no_memory(error);
+    return json;
 }
 
 static int64_t point_at(const sweeper *run, int64_t position) {
@@ -129,15 +126,14 @@ static bool finish_point(sweeper *run, int64_t point, const weft_run_flags *flag
                          weft_error *error) {
     const json_t *axes = run->sweep->grid->axes;
     json_t *values = json_object();
-    int failed = 0;
     for (size_t axis = 0; axis < json_array_size(axes); axis++)
-        failed |=
-            json_object_set(values, weft_axis_name(axes, axis), weft_axis_value(axes, axis, point));
+        values = weft_json_with(values, weft_axis_name(axes, axis),
+                                json_incref(weft_axis_value(axes, axis, point)));
     json_t *record =
         json_pack("{sI so ss sb sO}", "point", (json_int_t)point, "values", values, "model",
                   model_name(flags), "passed", run->passed, "layers", run->layers);
-    const bool ok = record && !failed ? weft_sweep_results_add(run->results, record, error)
-                                      : weft_fail_no_memory(error);
+    const bool ok =
+        record ? weft_sweep_results_add(run->results, record, error) : weft_fail_no_memory(error);
     json_decref(record);
     json_array_clear(run->layers);
     run->passed = true;

@@ -2,33 +2,28 @@
 
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/report/limit.h"
 
 enum { MAX_NAME_WIDTH = 40 };
 
 #define ROW "%10s %8s %11s %11s %10s %9s  %-14s %-11s %-6s %s\n"
 
-static int width_of(const char *text) {
-    int characters = 0;
-    for (; *text; text++)
-        characters += (*text & 0xc0) != 0x80; // not a UTF-8 continuation
-    return characters;
-}
-
 // The column is as wide as its heading and its `values`.
 static void print_cell(FILE *stream, const char *text, const char *heading, const json_t *values) {
-    int width = width_of(heading);
+    int width = weft_text_width(heading);
     for (size_t index = 0; index < json_array_size(values); index++) {
-        const int own = width_of(weft_value_label(json_array_get(values, index)).text);
+        const int own = weft_text_width(weft_value_label(json_array_get(values, index)).text);
         width = own > width && own <= MAX_NAME_WIDTH ? own : width;
     }
-    fprintf(stream, "%s%*s", text, width > width_of(text) ? width - width_of(text) + 2 : 2, "");
+    fprintf(stream, "%s%*s", text,
+            width > weft_text_width(text) ? width - weft_text_width(text) + 2 : 2, "");
 }
 
 // Without a `point`, the axes' names.
 static void begin_row(FILE *stream, const json_t *sweep, const json_t *point, const char *layer) {
     const json_t *axes = json_object_get(sweep, "axes");
-    const int64_t number = json_integer_value(json_object_get(point, "point"));
+    const int64_t number = weft_integer_at(point, "point");
     for (size_t axis = 0; axis < json_array_size(axes); axis++) {
         const char *name = weft_axis_name(axes, axis);
         const weft_label value = weft_value_label(weft_axis_value(axes, axis, number));

@@ -50,20 +50,12 @@ static const char *inside(scratch *place, const char *name) {
     return weft_list_add(&place->texts, "%s/%s", place->folder, name);
 }
 
-// Takes over `text`.
-static const char *keep(scratch *place, char *text) {
-    place->texts.lacks_memory |= !text;
-    const char *kept = weft_list_add(&place->texts, "%s", text ? text : "");
-    free(text);
-    return kept;
-}
-
 // Frees the arguments. The tool runs in `folder`, so that its messages have the user's own paths.
 static bool run_in(scratch *place, const char *folder, weft_list *arguments, const char *subject,
                    weft_error *error) {
     weft_list command = {0};
     weft_list_add(&command, "env");
-    weft_list_add(&command, "--chdir=%s", keep(place, weft_path_resolve(folder)));
+    weft_list_add(&command, "--chdir=%s", weft_list_take(&place->texts, weft_path_resolve(folder)));
     weft_list_add(&command, "LC_ALL=C");
     for (size_t index = 0; index < arguments->count; index++)
         weft_list_add(&command, "%s", arguments->at[index]);
@@ -86,7 +78,8 @@ static void add_each(weft_list *arguments, const char *before, const char *const
 static const char *readable_source(scratch *place, const weft_design_sources *sources,
                                    size_t number) {
     const char *name = sources->files.at[number];
-    FILE *file = fopen(keep(place, weft_design_path(sources, name)), "re"), *copy = NULL;
+    FILE *file = fopen(weft_list_take(&place->texts, weft_design_path(sources, name)), "re"),
+         *copy = NULL;
     char start[sizeof BYTE_ORDER_MARK] = "";
     if (file && fgets(start, sizeof start, file) && strcmp(start, BYTE_ORDER_MARK) == 0) {
         name = weft_list_add(&place->texts, "%s/%zu-%s", place->folder, number, basename(name));
@@ -142,9 +135,8 @@ static void add_file_read(weft_design *design, scratch *place, const char *name)
         strncmp(basename(name), "verilator_bin", strlen("verilator_bin")) == 0 ||
         strncmp(basename(name), "verilated_std", strlen("verilated_std")) == 0)
         return;
-    const char *path = keep(place, weft_design_path(&design->sources, name));
-    if (!weft_list_has(&design->files_read, path))
-        weft_list_add(&design->files_read, "%s", path);
+    const char *path = weft_list_take(&place->texts, weft_design_path(&design->sources, name));
+    weft_list_add_once(&design->files_read, path);
 }
 
 // The line of each file that Verilator read starts with S, and ends with its path in quotes.

@@ -141,8 +141,8 @@ static char *describe(const search *run, origin from, bool is_code) {
 
 static void add_name(weft_list *names, const search *run, origin from) {
     char *name = describe(run, from, false);
-    if (name && !weft_list_has(names, name))
-        weft_list_add(names, "%s", name);
+    if (name)
+        weft_list_add_once(names, name);
     free(name);
 }
 
@@ -225,8 +225,7 @@ static bool add_edge(weft_gated_clocks *gates, search *run, weft_term edge, weft
     run->visit++;
     if (from.net == run->clock && from.bit == run->clock_bit) {
         for (size_t index = 0; index < names.count; index++)
-            if (!weft_list_has(&gates->ungated, names.at[index]))
-                weft_list_add(&gates->ungated, "%s", names.at[index]);
+            weft_list_add_once(&gates->ungated, names.at[index]);
     } else if (from.net ? net_reads_clock(run, from.net, from.bit) : reads_clock(run, edge)) {
         ok = add_gate(gates, run, from, &names, error);
     }

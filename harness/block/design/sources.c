@@ -48,9 +48,7 @@ static bool find(const weft_design_sources *sources, place from, const char *wor
 }
 
 static bool add_once(weft_list *list, const char *text, weft_error *error) {
-    if (!weft_list_has(list, text))
-        weft_list_add(list, "%s", text);
-    return !list->lacks_memory || weft_fail_no_memory(error);
+    return weft_list_add_once(list, text) || weft_fail_no_memory(error);
 }
 
 // `*at` is on the $ of $NAME, ${NAME} or $(NAME), and moves past it.

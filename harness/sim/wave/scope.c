@@ -9,16 +9,11 @@
 static const char gating[] = "gating";
 
 static bool add_root(weft_scope *scope, const char *path, size_t length, weft_error *error) {
-    const char *last = scope->count ? scope->roots[scope->count - 1] : "";
+    const char *last = scope->count ? scope->at[scope->count - 1] : "";
     if (strlen(last) == length && strncmp(last, path, length) == 0)
         return true;
-    char **roots = reallocarray(scope->roots, scope->count + 2, sizeof *roots);
-    if (!roots)
-        return weft_fail_no_memory(error);
-    scope->roots = roots;
-    roots[scope->count + 1] = NULL;
-    roots[scope->count] = strndup(path, length);
-    return roots[scope->count++] || weft_fail_no_memory(error);
+    weft_list_take(scope, strndup(path, length));
+    return !scope->lacks_memory || weft_fail_no_memory(error);
 }
 
 static bool add_signal(weft_scope *scope, const weft_signal *signal, weft_error *error) {
@@ -63,8 +58,8 @@ static bool fail_unknown(const char *name, const weft_signals *signals, weft_err
     }
     if (ok)
         weft_fail(error, WEFT_EXIT_BAD_INPUT, "the RTL has no instance '%s'; did you mean '%s'?",
-                  name, weft_nearest_word(name, (const char *const *)known.roots));
-    weft_scope_free(&known);
+                  name, weft_nearest_word(name, weft_list_words(&known)));
+    weft_list_free(&known);
     return false;
 }
 
@@ -98,17 +93,10 @@ bool weft_scope_choose(weft_scope *scope, const char *text, const weft_signals *
 
 bool weft_scope_holds(const weft_scope *scope, const weft_signal *signal) {
     for (size_t i = 0; i < scope->count; i++) {
-        const size_t length = strlen(scope->roots[i]);
-        if (strncmp(signal->path, scope->roots[i], length) == 0 &&
+        const size_t length = strlen(scope->at[i]);
+        if (strncmp(signal->path, scope->at[i], length) == 0 &&
             (signal->path[length] == '.' || signal->path[length] == '\0'))
             return true;
     }
     return scope->count == 0;
-}
-
-void weft_scope_free(weft_scope *scope) {
-    for (size_t i = 0; i < scope->count; i++)
-        free(scope->roots[i]);
-    free(scope->roots);
-    *scope = (weft_scope){0};
 }

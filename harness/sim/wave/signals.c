@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/text.h"
+
 enum { CODE_BASE = 94, MAX_PATH = 4096 };
 
 size_t weft_code_parse(const char *text, const char *end) {
@@ -23,8 +25,7 @@ typedef struct {
 } place;
 
 static void enter(place *at, const char *kind, const char *name) {
-    const size_t length = strlen(at->path);
-    snprintf(at->path + length, sizeof at->path - length, "%s.", name);
+    WEFT_APPEND(at->path, "%s.", name);
     if (strcmp(kind, "module") == 0) // and not a struct
         at->instance_length = strlen(at->path) - 1;
 }

@@ -167,7 +167,7 @@ weft_trace *weft_trace_open(const weft_model_interface *calls, const weft_job *j
 }
 
 weft_dump weft_trace_dump(const weft_trace *trace) {
-    return (weft_dump){trace->from_model, (const char *const *)trace->scope.roots};
+    return (weft_dump){trace->from_model, (const char *const *)trace->scope.at};
 }
 
 bool weft_trace_commit(weft_trace *trace, weft_error *error) {
@@ -192,7 +192,7 @@ void weft_trace_discard(weft_trace *trace) {
         }
     weft_wave_file_discard(&trace->file);
     weft_expected_free(&trace->expected);
-    weft_scope_free(&trace->scope);
+    weft_list_free(&trace->scope);
     weft_signals_free(&trace->signals);
     free(trace->values);
     free(trace->text);
