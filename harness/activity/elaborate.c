@@ -16,6 +16,7 @@
 #include "harness/base/output.h"
 #include "harness/base/text.h"
 #include "harness/sim/home.h"
+#include "harness/sim/tools.h"
 #include "harness/sim/workshop.h"
 
 typedef struct {
@@ -148,17 +149,13 @@ static bool run_script(weft_workshop *workshop, weft_error *error) {
     return ok;
 }
 
-// `folder` is a pattern for mkdtemp(). The plan moves to `kept`, if that is not NULL.
-static bool elaborate_in(char *folder, const char *kept, const weft_activity_design *design,
-                         const weft_vcd *vcd, weft_activity_plan *plan, weft_error *error) {
-    if (!mkdtemp(folder))
-        return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "cannot make %s: %s", folder,
-                         strerror(errno));
+// The plan moves to `kept`, if that is not NULL.
+static bool make_plan(const char *kept, const weft_activity_design *design, const weft_vcd *vcd,
+                      weft_activity_plan *plan, weft_error *error) {
+    char folder[PATH_MAX];
     weft_workshop workshop;
-    if (!weft_workshop_open(&workshop, folder, -1, error)) {
-        rmdir(folder);
+    if (!weft_workshop_make(&workshop, folder, kept ? parent_of(kept).text : NULL, -1, error))
         return false;
-    }
     const path made = inside(folder, "plan.json");
     const bool ok = write_signals(vcd, folder, error) && write_arguments(design, folder, error) &&
                     run_script(&workshop, error) &&
@@ -190,11 +187,8 @@ static uint64_t key_of(const weft_vcd *vcd) {
 
 bool weft_elaborate(const weft_activity_design *design, const weft_vcd *vcd,
                     weft_activity_plan *plan, weft_error *error) {
-    if (!design->cache_stem) {
-        const char *chosen = getenv("TMPDIR");
-        return elaborate_in(inside(chosen && *chosen ? chosen : P_tmpdir, "weft-XXXXXX").text, NULL,
-                            design, vcd, plan, error);
-    }
+    if (!design->cache_stem)
+        return make_plan(NULL, design, vcd, plan, error);
     char kept[2 * PATH_MAX], other[sizeof kept + 16];
     snprintf(kept, sizeof kept, "%s-%016" PRIx64 ".activity", design->cache_stem, key_of(vcd));
     // Layers that run side by side wait for one elaboration.
@@ -205,12 +199,9 @@ bool weft_elaborate(const weft_activity_design *design, const weft_vcd *vcd,
     const bool is_kept = access(kept, F_OK) == 0;
     if (!is_kept)
         fprintf(stderr, "Elaborating %s for --activity, once\n", design->top);
-    snprintf(other, sizeof other, "%s.XXXXXX", kept);
     const bool ok = is_kept ? weft_activity_plan_read(plan, kept, error)
-                            : elaborate_in(other, kept, design, vcd, plan, error);
-    if (lock >= 0) {
-        flock(lock, LOCK_UN); // closing is not enough if another thread has forked
-        close(lock);
-    }
+                            : make_plan(kept, design, vcd, plan, error);
+    if (lock >= 0)
+        weft_unlock_stem(lock);
     return ok;
 }

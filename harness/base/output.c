@@ -162,6 +162,14 @@ static int make_directory(const char *path) {
     return S_ISDIR(existing.st_mode) ? 0 : ENOTDIR;
 }
 
+bool weft_output_save(const char *path, const void *bytes, size_t count, weft_error *error) {
+    weft_output output;
+    if (!weft_output_open(&output, path, error))
+        return false;
+    fwrite(bytes, 1, count, output.stream);
+    return weft_output_commit(&output, error);
+}
+
 bool weft_make_directories(const char *path, weft_error *error) {
     char *prefix = strdup(path);
     if (!prefix)

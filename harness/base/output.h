@@ -18,6 +18,8 @@ bool weft_output_open(weft_output *output, const char *path, weft_error *error);
 // Both close the stream and free the rest. Discarding a closed or `{0}` output does nothing.
 bool weft_output_commit(weft_output *output, weft_error *error);
 void weft_output_discard(weft_output *output);
+// All three steps, for what is in memory already.
+bool weft_output_save(const char *path, const void *bytes, size_t count, weft_error *error);
 
 // As `mkdir -p`.
 bool weft_make_directories(const char *path, weft_error *error);

@@ -8,6 +8,7 @@
 #include "harness/base/escape.h"
 #include "harness/base/interrupt.h"
 #include "harness/base/output.h"
+#include "harness/base/vector.h"
 #include "harness/block/doubts.h"
 #include "harness/block/shrink.h"
 #include "harness/block/tensors.h"
@@ -207,13 +208,6 @@ static void work(void *context, size_t task, FILE *reply) {
     weft_vector_free(&c.cells);
 }
 
-static bool keep_cycles(regression *run, int64_t cycles, weft_error *error) {
-    if (!weft_vector_extend(&run->cycles, run->cycles.length + 1, sizeof cycles))
-        return weft_fail_no_memory(error);
-    ((int64_t *)run->cycles.items)[run->cycles.length - 1] = cycles;
-    return true;
-}
-
 static bool deliver(void *context, size_t task, const weft_reply *reply, weft_error *error) {
     regression *run = context;
     const int64_t number = number_at(run, task);
@@ -231,7 +225,10 @@ static bool deliver(void *context, size_t task, const weft_reply *reply, weft_er
         const bool handled =
             !done.outcome.failure.verdict || handle_failure(run, &done, record, &texts, error);
         ok = weft_results_add(run->results, record, error) && handled &&
-             (!run->campaign->with_activity || keep_cycles(run, done.outcome.counts.cycles, error));
+             (!run->campaign->with_activity ||
+              weft_vector_append(&run->cycles, &(int64_t){done.outcome.counts.cycles},
+                                 sizeof(int64_t)) ||
+              weft_fail_no_memory(error));
     }
     json_decref(record);
     weft_list_free(&texts);

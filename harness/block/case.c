@@ -3,14 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "harness/base/vector.h"
 #include "harness/block/builtin.h"
 
 weft_cell *weft_block_case_add_cell(weft_block_case *c, int stream, bool is_head) {
-    if (!weft_vector_extend(&c->cells, c->cells.length + 1, sizeof(weft_cell)))
-        return NULL;
-    weft_cell *cell = (weft_cell *)c->cells.items + c->cells.length - 1;
-    *cell = (weft_cell){.stream = stream, .is_head = is_head};
-    return cell;
+    const weft_cell cell = {.stream = stream, .is_head = is_head};
+    return weft_vector_append(&c->cells, &cell, sizeof cell);
 }
 
 bool weft_block_case_next_round(const weft_user_block *block, const weft_block_case *c,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "harness/base/vector.h"
 #include "harness/block/builtin.h"
 
 bool weft_script_add(weft_script *script, int stream, weft_item item) {
@@ -10,11 +11,8 @@ bool weft_script_add(weft_script *script, int stream, weft_item item) {
         return weft_fail(script->error, WEFT_EXIT_BAD_INPUT,
                          "%s has more than %d items in one case",
                          script->block->streams[stream].name, WEFT_MAX_ITEMS);
-    if (!weft_vector_extend(items, items->length + 1, sizeof item))
-        return weft_fail_no_memory(script->error);
     item.round = script->round;
-    ((weft_item *)items->items)[items->length - 1] = item;
-    return true;
+    return weft_vector_append(items, &item, sizeof item) || weft_fail_no_memory(script->error);
 }
 
 bool weft_script_send(weft_script *script, int stream, const int64_t *values) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "golden/fibertree/bits.h"
+#include "harness/base/vector.h"
 #include "harness/block/builtin.h"
 #include "harness/tensor_io/limit.h"
 
@@ -35,10 +36,7 @@ static bool add_entry(weft_stream_tensor *tensor, weft_entry entry, weft_error *
     if (tensor->entries.length == WEFT_MAX_ENTRIES)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "it has more than %d non-zeros",
                          WEFT_MAX_ENTRIES);
-    if (!weft_vector_extend(&tensor->entries, tensor->entries.length + 1, sizeof entry))
-        return weft_fail_no_memory(error);
-    ((weft_entry *)tensor->entries.items)[tensor->entries.length - 1] = entry;
-    return true;
+    return weft_vector_append(&tensor->entries, &entry, sizeof entry) || weft_fail_no_memory(error);
 }
 
 static bool read_entries(weft_stream_tensor *tensor, const weft_tensor_file *file,
@@ -206,16 +204,8 @@ bool weft_tensor_rounds(const weft_user_block *block, int64_t number, int64_t *f
 }
 
 static int64_t position_of(const weft_stream_tensor *tensor, int64_t index) {
-    const weft_entry *entries = tensor->entries.items;
-    int64_t low = 0, high = tensor->entries.length;
-    while (low < high) {
-        const int64_t middle = low + (high - low) / 2;
-        if (entries[middle].index < index)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return (int64_t)weft_first_entry_from(tensor->entries.items, (size_t)tensor->entries.length,
+                                          index);
 }
 
 weft_tensor_fiber weft_tensor_fiber_of(const weft_user_block *block, int stream, int64_t round) {

@@ -4,14 +4,6 @@
 #include "harness/cli/outputs.h"
 #include "harness/report/network.h"
 
-static bool save(const weft_compilation *compilation, const char *path, weft_error *error) {
-    weft_output output;
-    if (!weft_output_open(&output, path, error))
-        return false;
-    fwrite(compilation->file, 1, compilation->file->bytes, output.stream);
-    return weft_output_commit(&output, error);
-}
-
 static bool compile(const weft_arguments *arguments, weft_error *error) {
     const char *path = arguments->given[WEFT_FLAG_OUT];
     if (!path || arguments->operands[1])
@@ -19,9 +11,10 @@ static bool compile(const weft_arguments *arguments, weft_error *error) {
     weft_network *network =
         weft_network_read(arguments->operands[0], &arguments->run.options, error);
     weft_network_run run = {0};
-    const bool ok = network && weft_prepare_program_file(arguments, network, error) &&
-                    weft_open_network_run(network, &run, error) &&
-                    save(&run.compilation, path, error);
+    const bool ok =
+        network && weft_prepare_program_file(arguments, network, error) &&
+        weft_open_network_run(network, &run, error) &&
+        weft_output_save(path, run.compilation.file, run.compilation.file->bytes, error);
     if (ok && arguments->given[WEFT_FLAG_LIST])
         weft_list_network(stderr, &run);
     if (ok)

@@ -73,11 +73,7 @@ static bool write_file(const char *text, char *to, weft_error *error) {
     *slash = '\0';
     const bool has_folder = !*to || weft_make_directories(to, error);
     *slash = '/';
-    weft_output output;
-    if (!has_folder || !weft_output_open(&output, to, error))
-        return false;
-    fputs(text, output.stream);
-    return weft_output_commit(&output, error);
+    return has_folder && weft_output_save(to, text, strlen(text), error);
 }
 
 // It replaces nothing, and leaves no file if one cannot be written.

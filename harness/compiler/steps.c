@@ -1,14 +1,15 @@
 // Makes tensors, jobs, and the convs that do a network's other work.
 #include <stdlib.h>
 
+#include "harness/base/vector.h"
 #include "harness/compiler/passes.h"
 
 enum { UNIT_MULTIPLIER = 1 << 30, UNIT_SHIFT = 1 };
 
 static void *append_new(weft_vector *pointers, size_t bytes, weft_error *error) {
     void *item = calloc(1, bytes);
-    if (item && weft_vector_extend(pointers, pointers->length + 1, sizeof item))
-        return ((void **)pointers->items)[pointers->length - 1] = item;
+    if (item && weft_vector_append(pointers, &item, sizeof item))
+        return item;
     free(item);
     weft_fail_no_memory(error);
     return NULL;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/base/hash.h"
+#include "harness/base/spool.h"
 #include "harness/sim/cache.h"
 
 static bool is_source(const weft_sources *sources, const char *name, size_t length) {
@@ -40,9 +41,7 @@ static bool append_file(FILE *all, const char *path) {
     FILE *file = path ? fopen(path, "rbe") : NULL;
     if (!file)
         return path != NULL; // a name that Verilator only tried
-    char chunk[BUFSIZ];
-    for (size_t bytes; (bytes = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        fwrite(chunk, 1, bytes, all);
+    weft_spool_copy(file, all);
     fclose(file);
     return true;
 }

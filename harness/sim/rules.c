@@ -77,17 +77,11 @@ static bool adopt(weft_outside_engine *engine, const char *library, weft_error *
 // Anew for each command. It takes a moment, and no header that they include can go stale.
 static bool compile(weft_outside_engine *engine, weft_list *command, weft_error *error) {
     char folder[PATH_MAX], library[PATH_MAX + 16], subject[PATH_MAX + 32];
-    snprintf(folder, sizeof folder, "%s/rules-XXXXXX", weft_cache_directory());
-    if (!weft_make_cache(error))
+    weft_workshop workshop;
+    if (!weft_workshop_in_cache(&workshop, folder, -1, error))
         return false;
-    if (!mkdtemp(folder))
-        return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "model cache (WEFT_CACHE moves it): %s: %s",
-                         folder, strerror(errno));
     snprintf(library, sizeof library, "%s/rules.so", folder);
     snprintf(subject, sizeof subject, "%s: the C of its rules", engine->folder);
-    weft_workshop workshop;
-    if (!weft_workshop_open(&workshop, folder, -1, error))
-        return false;
     const bool built = weft_run_tool(&workshop, command->at, subject, error);
     if (!built && strstr(error->message, "error"))
         error->status = WEFT_EXIT_BAD_INPUT;

@@ -57,6 +57,13 @@ bool weft_make_cache(weft_error *error) {
            weft_fail_at(error, "model cache (WEFT_CACHE moves it)");
 }
 
+bool weft_workshop_in_cache(weft_workshop *workshop, char folder[PATH_MAX], int lock,
+                            weft_error *error) {
+    return weft_make_cache(error) &&
+           (weft_workshop_make(workshop, folder, weft_cache_directory(), lock, error) ||
+            weft_fail_at(error, "model cache (WEFT_CACHE moves it)"));
+}
+
 // It polls, as a signal that is held back would not end a wait.
 int weft_lock_stem(const char *stem, weft_error *error) {
     if (!weft_make_cache(error))

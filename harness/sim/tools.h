@@ -10,6 +10,9 @@
 bool weft_hash_tools(uint64_t *key, weft_error *error);
 
 bool weft_make_cache(weft_error *error);
+// weft_workshop_make() in the cache.
+bool weft_workshop_in_cache(weft_workshop *workshop, char folder[PATH_MAX], int lock,
+                            weft_error *error);
 // Waits for the lock of a stem in the cache, and returns it; or -1.
 int weft_lock_stem(const char *stem, weft_error *error);
 void weft_unlock_stem(int lock);

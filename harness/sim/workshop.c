@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -80,6 +81,21 @@ bool weft_workshop_open(weft_workshop *workshop, const char *folder, int lock, w
         return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "cannot run sh: %s", strerror(failure));
     }
     return true;
+}
+
+bool weft_workshop_make(weft_workshop *workshop, char folder[PATH_MAX], const char *parent,
+                        int lock, weft_error *error) {
+    parent = parent ? parent : getenv("TMPDIR");
+    parent = parent && *parent ? parent : P_tmpdir;
+    char real[PATH_MAX];
+    if (!realpath(parent, real) || snprintf(folder, PATH_MAX, "%s/weft-XXXXXX", real) >= PATH_MAX ||
+        !mkdtemp(folder))
+        return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "cannot make a folder in %s: %s", parent,
+                         strerror(errno));
+    if (weft_workshop_open(workshop, folder, lock, error))
+        return true;
+    rmdir(folder);
+    return false;
 }
 
 int weft_workshop_run(weft_workshop *workshop, char *const *arguments, int log, int *status) {

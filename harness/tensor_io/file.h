@@ -2,6 +2,8 @@
 #ifndef WEFT_TENSOR_IO_FILE_H
 #define WEFT_TENSOR_IO_FILE_H
 
+#include <stddef.h>
+
 #include "harness/tensor_io/shape.h"
 
 enum { WEFT_SOURCE_BATCH = 2048 };
@@ -10,6 +12,9 @@ typedef struct {
     int64_t index; // in the stream
     double value;
 } weft_entry;
+
+// Of entries with rising indices, the position of the first at or after `index`.
+size_t weft_first_entry_from(const weft_entry *entries, size_t count, int64_t index);
 
 typedef enum {
     WEFT_OPEN_WHOLE,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/vector.h"
 #include "harness/tensor_io/limit.h"
 
 bool weft_sparse_check_shape(weft_sparse_file *file) {
@@ -26,10 +27,9 @@ bool weft_sparse_add(weft_sparse_file *file, int64_t row_major_index, double val
         return true;
     if (entries->length == WEFT_MAX_ENTRIES)
         return weft_scanner_fail(&file->in, "more than the limit of %d entries", WEFT_MAX_ENTRIES);
-    if (!weft_vector_extend(entries, entries->length + 1, sizeof(weft_entry)))
-        return weft_scanner_fail_no_memory(&file->in);
-    ((weft_entry *)entries->items)[entries->length - 1] = (weft_entry){row_major_index, value};
-    return true;
+    const weft_entry entry = {row_major_index, value};
+    return weft_vector_append(entries, &entry, sizeof entry) ||
+           weft_scanner_fail_no_memory(&file->in);
 }
 
 // Duplicates are ordered too, so that their sum rounds alike wherever they stand in the file.
@@ -56,11 +56,11 @@ static size_t merge(weft_entry *entries, size_t count, bool is_boolean) {
     return kept;
 }
 
-static size_t first_entry_from(const weft_tensor_file *source, int64_t index) {
+size_t weft_first_entry_from(const weft_entry *entries, size_t count, int64_t index) {
     size_t low = 0;
-    for (size_t high = source->entry_count; low < high;) {
+    for (size_t high = count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (source->entries[middle].index < index)
+        if (entries[middle].index < index)
             low = middle + 1;
         else
             high = middle;
@@ -72,8 +72,10 @@ static bool read_with_zeros(const weft_tensor_file *source, int64_t first, size_
                             double *values, weft_error *error) {
     (void)error;
     memset(values, 0, count * sizeof *values);
-    const size_t end = first_entry_from(source, first + (int64_t)count);
-    for (size_t i = first_entry_from(source, first); i < end; i++)
+    const size_t end =
+        weft_first_entry_from(source->entries, source->entry_count, first + (int64_t)count);
+    for (size_t i = weft_first_entry_from(source->entries, source->entry_count, first); i < end;
+         i++)
         values[source->entries[i].index - first] = source->entries[i].value;
     return true;
 }

@@ -27,18 +27,7 @@ typedef struct {
 
 static bool open_scratch(scratch *place, int lock, weft_error *error) {
     *place = (scratch){0};
-    char cache[PATH_MAX];
-    if (!weft_make_cache(error))
-        return false;
-    if (!realpath(weft_cache_directory(), cache) ||
-        snprintf(place->folder, PATH_MAX, "%s/block-XXXXXX", cache) >= PATH_MAX ||
-        !mkdtemp(place->folder))
-        return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "model cache (WEFT_CACHE moves it): %s: %s",
-                         weft_cache_directory(), strerror(errno));
-    if (weft_workshop_open(&place->workshop, place->folder, lock, error))
-        return true;
-    rmdir(place->folder);
-    return false;
+    return weft_workshop_in_cache(&place->workshop, place->folder, lock, error);
 }
 
 static void close_scratch(scratch *place) {
@@ -195,14 +184,6 @@ bool weft_design_elaborate(weft_design *design, weft_error *error) {
     return ok;
 }
 
-static bool write_text(const char *path, const char *text, weft_error *error) {
-    weft_output output;
-    if (!weft_output_open(&output, path, error))
-        return false;
-    fputs(text, output.stream);
-    return weft_output_commit(&output, error);
-}
-
 // Verilator starts first, as it is quick, and a design that it refuses should not wait for g++.
 static bool compile(const weft_design *design, scratch *place, const char *testbench,
                     uint64_t runtime_key, weft_error *error) {
@@ -210,8 +191,8 @@ static bool compile(const weft_design *design, scratch *place, const char *testb
     const char *makefile = weft_list_add(
         &place->texts, "RUNTIME := ../runtime-%016" PRIx64 "-block\ninclude model/model.mk\n",
         runtime_key);
-    if (!write_text(inside(place, "testbench.sv"), testbench, error) ||
-        !write_text(inside(place, "Makefile"), makefile, error))
+    if (!weft_output_save(inside(place, "testbench.sv"), testbench, strlen(testbench), error) ||
+        !weft_output_save(inside(place, "Makefile"), makefile, strlen(makefile), error))
         return false;
     if (symlink(weft_home(WEFT_HOME_BLOCK_MODEL), inside(place, "model")) != 0)
         return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", place->folder, strerror(errno));

@@ -6,6 +6,7 @@
 
 #include "golden/fibertree/bits.h"
 #include "harness/base/text.h"
+#include "harness/base/vector.h"
 
 #define INTERFACE "__Viftop" // ends the name of the variable beside an interface's instance
 
@@ -66,10 +67,7 @@ int64_t weft_select_offset(const weft_design_nets *nets, const weft_xml *select)
 }
 
 static void append(weft_design_nets *nets, weft_vector *vector, const void *item, size_t bytes) {
-    if (weft_vector_extend(vector, vector->length + 1, bytes))
-        memcpy((char *)vector->items + (vector->length - 1) * bytes, item, bytes);
-    else
-        nets->lacks_memory = true;
+    nets->lacks_memory |= !weft_vector_append(vector, item, bytes);
 }
 
 static void declare(weft_design_nets *nets, const weft_net_scope *scope, const weft_xml *var) {

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "harness/base/vector.h"
 #include "harness/block/script.h"
 
 typedef struct {
@@ -120,10 +121,9 @@ static void add_edges(call *in, const char *name, bool is_always, int64_t count)
             all[index].edges += count;
             return;
         }
-    insist(in, weft_vector_extend(&script->edges, script->edges.length + 1, sizeof *all) ||
+    const weft_expected_edges first = {weft_list_add(&script->names, "%s", name), is_always, count};
+    insist(in, weft_vector_append(&script->edges, &first, sizeof first) ||
                    weft_fail_no_memory(script->error));
-    ((weft_expected_edges *)script->edges.items)[script->edges.length - 1] =
-        (weft_expected_edges){weft_list_add(&script->names, "%s", name), is_always, count};
 }
 
 static void edges(weft_round *round, const char *name, int64_t count) {

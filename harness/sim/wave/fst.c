@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/base/spool.h"
 #include "harness/sim/workshop.h"
 
 #define CONVERTER "vcd2fst"
@@ -51,17 +52,7 @@ weft_fst *weft_fst_open(weft_error *error) {
         return NULL;
     }
     fst->input = -1;
-    const char *chosen = getenv("TMPDIR");
-    const char *parent = chosen && *chosen ? chosen : P_tmpdir;
-    snprintf(fst->folder, sizeof fst->folder, "%s/weft-XXXXXX", parent);
-    if (!mkdtemp(fst->folder)) {
-        weft_fail(error, WEFT_EXIT_ENVIRONMENT, "cannot make a folder in %s: %s", parent,
-                  strerror(errno));
-        free(fst);
-        return NULL;
-    }
-    if (!weft_workshop_open(&fst->workshop, fst->folder, -1, error)) {
-        rmdir(fst->folder);
+    if (!weft_workshop_make(&fst->workshop, fst->folder, NULL, -1, error)) {
         free(fst);
         return NULL;
     }
@@ -117,14 +108,9 @@ bool weft_fst_is_whole(FILE *file) {
 
 bool weft_fst_finish(weft_fst *fst, FILE *stream, weft_error *error) {
     FILE *file = end_converter(fst) ? fopen(fst->path, "rbe") : NULL;
-    bool ok = file && weft_fst_is_whole(file) && fseeko(file, 0, SEEK_SET) == 0;
-    char chunk[BUFSIZ];
-    for (size_t bytes; ok && (bytes = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        fwrite(chunk, 1, bytes, stream);
-    if (file) {
-        ok = ok && !ferror(file);
+    const bool ok = file && weft_fst_is_whole(file) && weft_spool_copy(file, stream);
+    if (file)
         fclose(file);
-    }
     return ok ||
            weft_fail(error, WEFT_EXIT_ENVIRONMENT,
                      CONVERTER " left no whole file in %s; TMPDIR moves that folder", fst->folder);

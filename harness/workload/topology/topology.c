@@ -8,6 +8,7 @@
 
 #include "golden/fibertree/vector.h"
 #include "harness/base/text.h"
+#include "harness/base/vector.h"
 #include "harness/workload/limit.h"
 
 enum { FEWEST_SIZES = 3 };
@@ -33,16 +34,14 @@ static bool add_layer(topology *net, const weft_row *row, weft_error *error) {
     if (!weft_topology_read_layer(&net->columns, row, &layer, error))
         return weft_fail_at(error, "layer '%.200s'", name);
 
-    const int64_t count = net->layers.length;
-    if (count == WEFT_MAX_LAYERS)
+    if (net->layers.length == WEFT_MAX_LAYERS)
         return weft_fail(error, WEFT_EXIT_BAD_INPUT, "more than the limit of %d layers",
                          WEFT_MAX_LAYERS);
     layer.name = *name ? strdup(name) : weft_text("line%d", row->line);
-    if (!layer.name || !weft_vector_extend(&net->layers, count + 1, sizeof layer)) {
+    if (!layer.name || !weft_vector_append(&net->layers, &layer, sizeof layer)) {
         free(layer.name);
         return weft_fail_no_memory(error);
     }
-    ((weft_topology_layer *)net->layers.items)[count] = layer;
     return true;
 }
 
