@@ -29,10 +29,7 @@ const char *weft_energy_entry_name(weft_energy_entry entry) {
 }
 
 static bool parse_amount(const weft_field *field, double *amount, weft_error *error) {
-    const char *text = NULL;
-    return weft_field_text(field, &text, error) &&
-           (!text || weft_parse_real(text, 0, max_picojoules, amount, error) ||
-            weft_field_blame(field, error));
+    return weft_field_real(field, 0, max_picojoules, amount, error);
 }
 
 static bool parse_entries(const weft_field *fields, weft_energy_table *table, int dataflow,

@@ -45,20 +45,9 @@ bool weft_evaluate_add(const weft_network *network, weft_network_node *node) {
     return true;
 }
 
-// One number stands for all `count`.
 static bool parse_sizes(const weft_node_reader *reader, const char *key, size_t count,
                         int64_t least, int64_t *sizes) {
-    const weft_field *field = weft_node_key(reader, key);
-    if (!field->node || field->node->kind != WEFT_NODE_SCALAR)
-        return weft_field_integers(field, count,
-                                   count == 2 ? "a number or [height, width]"
-                                              : "a number or [top, left, bottom, right]",
-                                   least, WEFT_MAX_STEP, sizes, reader->error);
-    if (!weft_field_integer(field, least, WEFT_MAX_STEP, sizes, reader->error))
-        return false;
-    for (size_t i = 1; i < count; i++)
-        sizes[i] = sizes[0];
-    return true;
+    return weft_field_sizes(weft_node_key(reader, key), count, least, sizes, reader->error);
 }
 
 static bool parse_window(const weft_node_reader *reader, weft_pooling *pooling) {

@@ -14,10 +14,7 @@ const weft_field *weft_node_key(const weft_node_reader *reader, const char *key)
 }
 
 bool weft_node_positive(const weft_node_reader *reader, const char *key, double *value) {
-    const weft_field *field = weft_node_key(reader, key);
-    bool is_real;
-    return weft_field_number(field, value, &is_real, reader->error) &&
-           (!field->node || *value > 0 || weft_field_fail(field, reader->error, "must be above 0"));
+    return weft_field_positive(weft_node_key(reader, key), value, reader->error);
 }
 
 bool weft_node_steps(const weft_node_reader *reader) {
@@ -30,14 +27,7 @@ bool weft_node_steps(const weft_node_reader *reader) {
 }
 
 bool weft_node_clamp(const weft_node_reader *reader, int32_t *low, int32_t *high) {
-    const weft_field *field = weft_node_key(reader, "clamp");
-    int64_t clamp[2] = {INT8_MIN, INT8_MAX};
-    if (!weft_field_integers(field, 2, "[low, high]", INT8_MIN, INT8_MAX, clamp, reader->error))
-        return false;
-    *low = (int32_t)clamp[0];
-    *high = (int32_t)clamp[1];
-    return *low <= *high ||
-           weft_field_fail(field, reader->error, "the low end is above the high end");
+    return weft_field_clamp(weft_node_key(reader, "clamp"), low, high, reader->error);
 }
 
 bool weft_node_order(const weft_node_reader *reader, int ranks, weft_rank_order *order) {

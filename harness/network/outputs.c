@@ -35,13 +35,11 @@ static bool load_expect(const weft_tensor_source *source, weft_network_port *por
 }
 
 static bool parse_tolerance(const weft_field *field, double *tolerance, weft_error *error) {
-    bool is_real;
     if (field->node && strcasecmp(field->node->text, "any") == 0) {
         *tolerance = INFINITY;
         return true;
     }
-    return weft_field_number(field, tolerance, &is_real, error) &&
-           (*tolerance >= 0 || weft_field_fail(field, error, "may not be negative"));
+    return weft_field_not_negative(field, tolerance, error);
 }
 
 bool weft_parse_output(weft_node_reader *reader, weft_network_port *port) {

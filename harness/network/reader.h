@@ -44,6 +44,9 @@ weft_node_parser weft_parse_layer_node, weft_parse_add, weft_parse_pooling, weft
 weft_node_evaluator weft_evaluate_layer, weft_evaluate_add, weft_evaluate_pooling,
     weft_evaluate_table, weft_evaluate_concat, weft_evaluate_pad, weft_evaluate_reshape,
     weft_evaluate_transpose, weft_evaluate_softmax;
+// Fills the network's nodes and ports from the file's three lists.
+bool weft_parse_graph(const weft_node_reader *reader, const weft_field *inputs,
+                      const weft_field *nodes, const weft_field *outputs);
 // `port` has its node.
 bool weft_parse_output(weft_node_reader *reader, weft_network_port *port);
 

@@ -73,22 +73,26 @@ weft_figures weft_figures_of(const json_t *layer) {
     return figures;
 }
 
+void weft_figures_add(weft_figures *total, const weft_figures *part) {
+    total->cycles += part->cycles;
+    total->baseline_cycles += part->baseline_cycles;
+    for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
+        total->pe_cycles[state] += part->pe_cycles[state];
+    total->all_pe_cycles += part->all_pe_cycles;
+    for (weft_pacer pacer = 0; pacer < WEFT_PACER_COUNT; pacer++)
+        total->busy_cycles[pacer] += part->busy_cycles[pacer];
+    total->clock_edges += part->clock_edges;
+    total->bus_bytes += part->bus_bytes;
+    total->buffer_bytes += part->buffer_bytes;
+    total->energy += part->energy;
+    total->area = isnan(part->area) || part->area > total->area ? part->area : total->area;
+}
+
 weft_figures weft_figures_of_all(const json_t *layers) {
     weft_figures total = weft_figures_of(json_array_get(layers, 0));
     for (size_t index = 1; index < json_array_size(layers); index++) {
         const weft_figures part = weft_figures_of(json_array_get(layers, index));
-        total.cycles += part.cycles;
-        total.baseline_cycles += part.baseline_cycles;
-        for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
-            total.pe_cycles[state] += part.pe_cycles[state];
-        total.all_pe_cycles += part.all_pe_cycles;
-        for (weft_pacer pacer = 0; pacer < WEFT_PACER_COUNT; pacer++)
-            total.busy_cycles[pacer] += part.busy_cycles[pacer];
-        total.clock_edges += part.clock_edges;
-        total.bus_bytes += part.bus_bytes;
-        total.buffer_bytes += part.buffer_bytes;
-        total.energy += part.energy;
-        total.area = isnan(part.area) || part.area > total.area ? part.area : total.area;
+        weft_figures_add(&total, &part);
     }
     return total;
 }
@@ -152,4 +156,13 @@ weft_label weft_energy_label(double picojoules) {
 
 weft_label weft_area_label(double square_millimetres) {
     return weft_number_label("%.3g mm2", square_millimetres);
+}
+
+weft_label weft_stall_label(const weft_figures *figures) {
+    const weft_pe_state state = weft_main_stall(figures);
+    weft_label label = {"-"};
+    if (figures->pe_cycles[state] > 0)
+        snprintf(label.text, sizeof label.text, "%s %.0f%%", weft_pe_state_name(state),
+                 100 * figures->pe_cycles[state] / figures->all_pe_cycles);
+    return label;
 }

@@ -39,6 +39,7 @@ bool weft_has_passed(const json_t *object);
 
 weft_figures weft_figures_of(const json_t *layer);
 weft_figures weft_figures_of_all(const json_t *layers);
+void weft_figures_add(weft_figures *total, const weft_figures *part);
 
 // Shares of all PE cycles.
 double weft_utilisation(const weft_figures *figures);
@@ -60,5 +61,7 @@ weft_label weft_scaled_label(double value, const char *const *units);
 // Such as "1.25 uJ".
 weft_label weft_energy_label(double picojoules);
 weft_label weft_area_label(double square_millimetres);
+// The main stall and its share, such as "starved 12%".
+weft_label weft_stall_label(const weft_figures *figures);
 
 #endif

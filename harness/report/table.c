@@ -1,6 +1,7 @@
 #include "harness/report/table.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "golden/job/outside.h"
 #include "harness/base/counters.h"
@@ -16,82 +17,26 @@ static const char heading[] =
     "                                      RTL     golden           PE edges\n"
     "layer              mode  array     cycles     cycles utilisation  gated speed-up main stall\n";
 
-typedef struct {
-    char text[32];
-} cell;
-
-static const cell empty_cell = {"-"};
-
-static cell count_cell(weft_detail count) {
-    cell result = empty_cell;
-    if (count.applies)
-        snprintf(result.text, sizeof result.text, "%" PRId64, count.value);
-    return result;
-}
-
-static cell percent_cell(double part, double whole) {
-    cell result = empty_cell;
-    if (whole > 0)
-        snprintf(result.text, sizeof result.text, "%.1f%%", 100 * part / whole);
-    return result;
-}
-
-static cell speed_up_cell(const weft_table_figures *figures) {
-    cell result = empty_cell;
-    if (figures->baseline_cycles.applies && figures->cycles > 0) {
-        const double ratio = (double)figures->baseline_cycles.value / (double)figures->cycles;
-        snprintf(result.text, sizeof result.text, "%.*fx", ratio < 100 ? 2 : 0, ratio);
-    }
-    return result;
-}
-
-static cell stall_cell(const weft_table_figures *figures, double all_pe_cycles) {
-    weft_pe_state worst = WEFT_PE_STATE_STARVED;
-    for (weft_pe_state state = worst; state < WEFT_PE_STATE_COUNT; state++)
-        if (figures->pe_cycles[state] > figures->pe_cycles[worst])
-            worst = state;
-    cell result = empty_cell;
-    if (figures->pe_cycles[worst] > 0)
-        snprintf(result.text, sizeof result.text, "%s %.0f%%", weft_pe_state_name(worst),
-                 100 * (double)figures->pe_cycles[worst] / all_pe_cycles);
-    return result;
-}
-
-static weft_detail cycles_of(const weft_side *side) {
-    return (weft_detail){side->finished, (int64_t)side->counters.value[WEFT_COUNTER_CYCLES]};
+static double cycles_of(const weft_side *side) {
+    return side->finished ? (double)side->counters.value[WEFT_COUNTER_CYCLES] : NAN;
 }
 
 static weft_table_figures figures_of(const weft_verdict *verdict) {
+    weft_table_figures figures = {
+        cycles_of(&verdict->rtl), cycles_of(&verdict->golden), {.baseline_cycles = NAN}};
     if (!verdict->rtl.ran && !verdict->golden.ran)
-        return (weft_table_figures){0};
+        return figures;
     const weft_counters *counters =
         verdict->rtl.ran ? &verdict->rtl.counters : &verdict->golden.counters;
-    weft_table_figures figures = {
-        .rtl_cycles = cycles_of(&verdict->rtl),
-        .golden_cycles = cycles_of(&verdict->golden),
-        .baseline_cycles = verdict->baseline_cycles,
-        .cycles = counters->value[WEFT_COUNTER_CYCLES],
-        .clock_edges = weft_all_clock_edges(counters),
-    };
-    figures.baseline_cycles.applies &= figures.cycles > 0;
+    weft_figures *shown = &figures.shown;
+    shown->cycles = (double)counters->value[WEFT_COUNTER_CYCLES];
+    if (verdict->baseline_cycles.applies && shown->cycles > 0)
+        shown->baseline_cycles = (double)verdict->baseline_cycles.value;
+    shown->clock_edges = (double)weft_all_clock_edges(counters);
+    shown->all_pe_cycles = (double)weft_all_pe_cycles(counters);
     for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
-        figures.pe_cycles[state] = weft_pe_cycles(counters, state);
+        shown->pe_cycles[state] = (double)weft_pe_cycles(counters, state);
     return figures;
-}
-
-// A total that lacks a layer would mislead, so it is left out.
-static weft_detail sum(weft_detail a, weft_detail b) {
-    return (weft_detail){a.applies && b.applies, a.value + b.value};
-}
-
-static void accumulate(weft_table_figures *total, const weft_table_figures *row) {
-    total->rtl_cycles = sum(total->rtl_cycles, row->rtl_cycles);
-    total->golden_cycles = sum(total->golden_cycles, row->golden_cycles);
-    total->baseline_cycles = sum(total->baseline_cycles, row->baseline_cycles);
-    total->cycles += row->cycles;
-    total->clock_edges += row->clock_edges;
-    for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
-        total->pe_cycles[state] += row->pe_cycles[state];
 }
 
 // A name that is too long gets a line of its own.
@@ -105,16 +50,17 @@ static void print_name(FILE *stream, const char *name) {
 
 static void print_row(FILE *stream, const char *name, const char *mode, const char *array,
                       const weft_table_figures *figures, bool passed) {
-    double all = 0;
-    for (weft_pe_state state = 0; state < WEFT_PE_STATE_COUNT; state++)
-        all += (double)figures->pe_cycles[state];
-    const uint64_t busy =
-        figures->pe_cycles[WEFT_PE_STATE_USEFUL] + figures->pe_cycles[WEFT_PE_STATE_WASTED];
+    const weft_figures *shown = &figures->shown;
+    const double all = shown->all_pe_cycles, speed_up = shown->baseline_cycles / shown->cycles;
+    const double busy =
+        shown->pe_cycles[WEFT_PE_STATE_USEFUL] + shown->pe_cycles[WEFT_PE_STATE_WASTED];
     print_name(stream, name);
-    fprintf(stream, ROW, mode, array, count_cell(figures->rtl_cycles).text,
-            count_cell(figures->golden_cycles).text, percent_cell((double)busy, all).text,
-            percent_cell(all - (double)figures->clock_edges, all).text, speed_up_cell(figures).text,
-            stall_cell(figures, all).text, passed ? "PASS" : "FAIL");
+    fprintf(stream, ROW, mode, array, weft_number_label("%.0f", figures->rtl_cycles).text,
+            weft_number_label("%.0f", figures->golden_cycles).text,
+            weft_number_label("%.1f%%", 100 * busy / all).text,
+            weft_number_label("%.1f%%", 100 * (all - shown->clock_edges) / all).text,
+            weft_number_label(speed_up < 100 ? "%.2fx" : "%.0fx", speed_up).text,
+            weft_stall_label(shown).text, passed ? "PASS" : "FAIL");
     fflush(stream);
 }
 
@@ -159,12 +105,11 @@ static void print_limits(const weft_table *table) {
 bool weft_table_add(weft_table *table, const char *name, const weft_task_result *result) {
     const weft_table_figures figures = figures_of(&result->verdict);
     const bool passed = result->verdict.mismatch.kind == WEFT_MISMATCH_NONE;
-    if (table->layers == 0) {
+    if (table->layers == 0)
         fputs(heading, table->stream);
-        table->total = figures;
-    } else {
-        accumulate(&table->total, &figures);
-    }
+    table->total.rtl_cycles += figures.rtl_cycles;
+    table->total.golden_cycles += figures.golden_cycles;
+    weft_figures_add(&table->total.shown, &figures.shown);
     const weft_accuracy *accuracy = &result->verdict.accuracy;
     if (accuracy->applies && accuracy->worst_error >= table->accuracy.worst_error)
         table->accuracy = *accuracy;

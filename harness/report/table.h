@@ -5,12 +5,13 @@
 #include <stdio.h>
 
 #include "harness/report/energy.h"
+#include "harness/report/figures.h"
 #include "harness/run/task.h"
 
-// The figures of one row. A sum of rows is a row.
+// The figures of one row. A sum of rows is a row, with NAN for what any of them lacks.
 typedef struct {
-    weft_detail rtl_cycles, golden_cycles, baseline_cycles;
-    uint64_t cycles, pe_cycles[WEFT_PE_STATE_COUNT], clock_edges; // the RTL's, if it has them
+    double rtl_cycles, golden_cycles;
+    weft_figures shown; // the RTL's, if it ran
 } weft_table_figures;
 
 // Set only `stream` at first.

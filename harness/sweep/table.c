@@ -33,19 +33,14 @@ static void begin_row(FILE *stream, const json_t *sweep, const json_t *point, co
 }
 
 static void end_row(FILE *stream, weft_figures figures, const char *sides, bool passed) {
-    const weft_pe_state state = weft_main_stall(&figures);
     const char *limit = weft_limit_of(&figures).unit;
-    weft_label stall = {"-"};
-    if (figures.pe_cycles[state] > 0)
-        snprintf(stall.text, sizeof stall.text, "%s %.0f%%", weft_pe_state_name(state),
-                 100 * figures.pe_cycles[state] / figures.all_pe_cycles);
     fprintf(stream, ROW, weft_number_label("%.0f", figures.cycles).text,
             weft_number_label("%.2fx", figures.baseline_cycles / figures.cycles).text,
             weft_number_label("%.1f%%", 100 * weft_utilisation(&figures)).text,
             weft_number_label("%.1f%%", 100 * weft_gated_share(&figures)).text,
             weft_number_label("%.0f", figures.bus_bytes).text,
-            weft_energy_label(figures.energy).text, stall.text, limit ? limit : "-", sides,
-            passed ? "PASS" : "FAIL");
+            weft_energy_label(figures.energy).text, weft_stall_label(&figures).text,
+            limit ? limit : "-", sides, passed ? "PASS" : "FAIL");
 }
 
 void weft_sweep_print_heading(FILE *stream, const json_t *sweep) {

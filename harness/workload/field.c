@@ -4,7 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/base/text.h"
 #include "harness/base/words.h"
+#include "harness/workload/limit.h"
+
+weft_field weft_document_field(const weft_document *document, const char *path) {
+    return (weft_field){.node = document->root, .path = path, .line = document->root->line};
+}
 
 bool weft_field_blame(const weft_field *field, weft_error *error) {
     if (!field->path)
@@ -110,9 +116,7 @@ static bool split(const weft_field *mapping, const wanted_keys *wanted, weft_err
         weft_field *field = &wanted->fields[i];
         *field = *mapping;
         field->node = NULL;
-        const size_t length = strlen(field->key);
-        snprintf(field->key + length, sizeof field->key - length, "%s%s", length ? "." : "",
-                 wanted->keys[i]);
+        WEFT_APPEND(field->key, "%s%s", *field->key ? "." : "", wanted->keys[i]);
     }
     if (mapping->node && mapping->node->kind != WEFT_NODE_NULL && !collect(mapping, wanted, error))
         return false;
@@ -173,6 +177,36 @@ bool weft_field_number(const weft_field *field, double *value, bool *is_real, we
             weft_field_blame(field, error));
 }
 
+bool weft_field_name(const weft_field *field, const char **name, weft_error *error) {
+    if (!field->node || !weft_field_text(field, name, error))
+        return !field->node;
+    const size_t length = strlen(*name);
+    if (length == 0 || length > WEFT_MAX_NAME_BYTES)
+        return weft_field_fail(field, error, "expected 1 to %d bytes, not %zu", WEFT_MAX_NAME_BYTES,
+                               length);
+    for (const char *at = *name; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            return weft_field_fail(field, error, "may not hold a control character");
+    return true;
+}
+
+bool weft_field_real(const weft_field *field, double low, double high, double *value,
+                     weft_error *error) {
+    return weft_field_expect(field, WEFT_NODE_SCALAR, error) &&
+           (!field->node || weft_parse_real(field->node->text, low, high, value, error) ||
+            weft_field_blame(field, error));
+}
+
+bool weft_field_positive(const weft_field *field, double *value, weft_error *error) {
+    return weft_field_number(field, value, &(bool){false}, error) &&
+           (!field->node || *value > 0 || weft_field_fail(field, error, "must be above 0"));
+}
+
+bool weft_field_not_negative(const weft_field *field, double *value, weft_error *error) {
+    return weft_field_number(field, value, &(bool){false}, error) &&
+           (!field->node || *value >= 0 || weft_field_fail(field, error, "may not be negative"));
+}
+
 bool weft_field_integer(const weft_field *field, int64_t low, int64_t high, int64_t *value,
                         weft_error *error) {
     return weft_field_expect(field, WEFT_NODE_SCALAR, error) &&
@@ -192,4 +226,26 @@ bool weft_field_integers(const weft_field *field, size_t count, const char *form
             return false;
     }
     return true;
+}
+
+bool weft_field_sizes(const weft_field *field, size_t count, int64_t least, int64_t *sizes,
+                      weft_error *error) {
+    const char *form =
+        count == 2 ? "a number or [height, width]" : "a number or [top, left, bottom, right]";
+    if (!field->node || field->node->kind != WEFT_NODE_SCALAR)
+        return weft_field_integers(field, count, form, least, WEFT_MAX_STEP, sizes, error);
+    if (!weft_field_integer(field, least, WEFT_MAX_STEP, sizes, error))
+        return false;
+    for (size_t i = 1; i < count; i++)
+        sizes[i] = sizes[0];
+    return true;
+}
+
+bool weft_field_clamp(const weft_field *field, int32_t *low, int32_t *high, weft_error *error) {
+    int64_t clamp[2] = {INT8_MIN, INT8_MAX};
+    if (!weft_field_integers(field, 2, "[low, high]", INT8_MIN, INT8_MAX, clamp, error))
+        return false;
+    *low = (int32_t)clamp[0];
+    *high = (int32_t)clamp[1];
+    return *low <= *high || weft_field_fail(field, error, "the low end is above the high end");
 }

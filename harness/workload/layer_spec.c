@@ -23,22 +23,6 @@ bool weft_options_parse(const weft_field *field, weft_options *options, weft_err
     return true;
 }
 
-static bool parse_name(const weft_field *layer, const char **name, weft_error *error) {
-    weft_field field;
-    if (!weft_field_find(layer, "name", &field, error) || !weft_field_text(&field, name, error))
-        return false;
-    if (!*name)
-        return true;
-    const size_t length = strlen(*name);
-    if (length == 0 || length > WEFT_MAX_NAME_BYTES)
-        return weft_field_fail(&field, error, "expected 1 to %d bytes, not %zu",
-                               WEFT_MAX_NAME_BYTES, length);
-    for (const char *at = *name; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            return weft_field_fail(&field, error, "may not hold a control character");
-    return true;
-}
-
 // The op comes first, because it says which keys there are.
 static bool parse_op(weft_layer_spec *spec, weft_error *error) {
     weft_field field;
@@ -79,7 +63,9 @@ bool weft_layer_spec_operands(const weft_workload *workload, const weft_field *f
 
 bool weft_layer_spec_parse(const weft_workload *workload, const weft_field *field,
                            weft_layer_spec *spec, weft_error *error) {
-    if (!parse_name(field, &spec->layer.name, error))
+    weft_field name;
+    if (!weft_field_find(field, "name", &name, error) ||
+        !weft_field_name(&name, &spec->layer.name, error))
         return false;
     spec->field = *field;
     spec->field.layer = spec->layer.name;

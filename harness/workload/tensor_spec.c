@@ -133,11 +133,9 @@ static bool parse_pattern(const weft_field *field, weft_tensor_spec *spec, weft_
 }
 
 static bool parse_generator(const weft_field *fields, weft_tensor_spec *spec, weft_error *error) {
-    const char *density = "1";
+    spec->density = 1;
     spec->seed = -1;
-    return weft_field_text(&fields[DENSITY], &density, error) &&
-           (weft_parse_real(density, 0, 1, &spec->density, error) ||
-            weft_field_blame(&fields[DENSITY], error)) &&
+    return weft_field_real(&fields[DENSITY], 0, 1, &spec->density, error) &&
            parse_pattern(&fields[PATTERN], spec, error) &&
            weft_field_integer(&fields[SEED], 0, INT64_MAX, &spec->seed, error);
 }
@@ -163,14 +161,11 @@ static bool parse_source(const weft_workload *workload, const weft_field *fields
 static bool parse_quantisation(const weft_field *fields, weft_role role, weft_tensor_spec *spec,
                                weft_error *error) {
     int64_t zero_point = 0;
-    bool is_real;
     if (!weft_field_integer(&fields[ZERO_POINT], INT8_MIN, UINT8_MAX, &zero_point, error) ||
-        !weft_field_number(&fields[SCALE], &spec->scale, &is_real, error))
+        !weft_field_positive(&fields[SCALE], &spec->scale, error))
         return false;
     spec->zero_point = (int32_t)zero_point;
     spec->has_zero_point = fields[ZERO_POINT].node;
-    if (fields[SCALE].node && spec->scale <= 0)
-        return weft_field_fail(&fields[SCALE], error, "must be above 0");
     if (zero_point && role >= WEFT_ROLE_BIAS && role <= WEFT_ROLE_SCALE)
         return weft_field_fail(&fields[ZERO_POINT], error, "must be 0 for this tensor");
     if (fields[SCALE].node && spec->scale != 1 && role > WEFT_ROLE_BIAS && role <= WEFT_ROLE_SCALE)

@@ -47,9 +47,8 @@ static bool add_layer(weft_workload *workload, const weft_field *field,
 static bool parse_workload(weft_workload *workload, weft_error *error) {
     enum { OPTIONS, LAYERS, KEY_COUNT };
     static const char *const keys[] = {"options", "layers", NULL};
-    const weft_node *root = workload->document.root;
-    const weft_field file = {.node = root, .path = workload->path, .line = root->line};
-    if (root->kind != WEFT_NODE_MAPPING)
+    const weft_field file = weft_document_field(&workload->document, workload->path);
+    if (file.node->kind != WEFT_NODE_MAPPING)
         return weft_field_fail(&file, error,
                                "expected a workload: a mapping with the key 'layers'");
 

@@ -44,15 +44,6 @@ static bool parse_mask(const weft_workload *workload, const weft_field *fields,
     return weft_field_integer(&fields[WINDOW], 1, WEFT_MAX_DIMENSION, &attention->window, error);
 }
 
-static bool parse_scale(const weft_field *field, bool may_be_zero, double *scale,
-                        weft_error *error) {
-    bool is_real;
-    if (!weft_field_number(field, scale, &is_real, error))
-        return false;
-    return !field->node || *scale > 0 || (may_be_zero && *scale == 0) ||
-           weft_field_fail(field, error, may_be_zero ? "may not be negative" : "must be above 0");
-}
-
 static bool parse_mha(const weft_field *fields, weft_mha *mha, weft_error *error) {
     if (!weft_field_require(&fields[HEADS], error) ||
         !weft_field_integer(&fields[HEADS], 1, WEFT_MAX_DIMENSION, &mha->heads, error))
@@ -64,7 +55,7 @@ static bool parse_mha(const weft_field *fields, weft_mha *mha, weft_error *error
         return weft_field_fail(&fields[KEY_HEADS], error, "must divide the %d heads",
                                (int)mha->heads);
     for (int job = 0; job < WEFT_MHA_JOBS; job++)
-        if (!parse_scale(&fields[SCALES + job], false, &mha->scales[job], error))
+        if (!weft_field_positive(&fields[SCALES + job], &mha->scales[job], error))
             return false;
     return true;
 }
@@ -77,10 +68,10 @@ static bool parse_shared(const weft_workload *workload, const char *const *keys,
         return false;
     spec->has_scale = fields[SCALE].node;
     return weft_options_parse(&fields[OPTIONS], &spec->layer.options, error) &&
-           parse_scale(&fields[SCALE], true, &spec->attention.scale, error) &&
+           weft_field_not_negative(&fields[SCALE], &spec->attention.scale, error) &&
            parse_mask(workload, fields, spec, error) &&
            weft_layer_spec_tensor(workload, &fields[EXPECT], WEFT_ROLE_EXPECT, spec, error) &&
-           parse_scale(&fields[TOLERANCE], true, &spec->tolerance, error);
+           weft_field_not_negative(&fields[TOLERANCE], &spec->tolerance, error);
 }
 
 bool weft_parse_attention(const weft_workload *workload, weft_layer_spec *spec, weft_error *error) {

@@ -27,26 +27,11 @@ static bool split_layer(weft_layer_spec *spec, int first, int last, weft_field *
     return true;
 }
 
-// One number stands for all `count`.
-static bool parse_steps(const weft_field *field, size_t count, const char *form, int64_t least,
-                        int64_t *steps, weft_error *error) {
-    if (field->node && field->node->kind != WEFT_NODE_SCALAR)
-        return weft_field_integers(field, count, form, least, WEFT_MAX_STEP, steps, error);
-    int64_t step = least;
-    if (!weft_field_integer(field, least, WEFT_MAX_STEP, &step, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        steps[i] = step;
-    return true;
-}
-
 static bool parse_geometry(const weft_field *fields, weft_conv *conv, weft_error *error) {
-    static const char pair[] = "a number or [height, width]";
-    static const char sides[] = "a number or [top, left, bottom, right]";
-    conv->groups = 1;
-    return parse_steps(&fields[STRIDE], 2, pair, 1, conv->stride, error) &&
-           parse_steps(&fields[DILATION], 2, pair, 1, conv->dilation, error) &&
-           parse_steps(&fields[PAD], 4, sides, 0, conv->pad, error) &&
+    conv->groups = conv->stride[0] = conv->stride[1] = conv->dilation[0] = conv->dilation[1] = 1;
+    return weft_field_sizes(&fields[STRIDE], 2, 1, conv->stride, error) &&
+           weft_field_sizes(&fields[DILATION], 2, 1, conv->dilation, error) &&
+           weft_field_sizes(&fields[PAD], 4, 0, conv->pad, error) &&
            weft_field_integer(&fields[GROUPS], 1, WEFT_MAX_DIMENSION, &conv->groups, error);
 }
 
@@ -58,32 +43,23 @@ static bool parse_requant(const weft_workload *workload, const weft_field *field
     if (!field->node)
         return true;
     weft_field fields[COUNT];
-    int64_t zero_point = 0, clamp[2] = {INT8_MIN, INT8_MAX};
+    weft_requant *requant = &spec->conv.requant;
+    int64_t zero_point = 0;
     if (!weft_field_split(field, names, fields, error) ||
         !weft_field_integer(&fields[ZERO_POINT], INT8_MIN, INT8_MAX, &zero_point, error) ||
-        !weft_field_integers(&fields[CLAMP], 2, "[low, high]", INT8_MIN, INT8_MAX, clamp, error))
+        !weft_field_clamp(&fields[CLAMP], &requant->clamp_low, &requant->clamp_high, error))
         return false;
-    if (clamp[0] > clamp[1])
-        return weft_field_fail(&fields[CLAMP], error, "the low end is above the high end");
     if (!fields[MULTIPLIER].node != !fields[SHIFT].node ||
         !fields[MULTIPLIER].node == !fields[SCALE].node)
         return weft_field_fail(field, error,
                                "give both 'multiplier' and 'shift', or 'scale' alone");
 
     spec->has_requant = true;
-    spec->conv.requant.zero_point = (int32_t)zero_point;
-    spec->conv.requant.clamp_low = (int32_t)clamp[0];
-    spec->conv.requant.clamp_high = (int32_t)clamp[1];
+    requant->zero_point = (int32_t)zero_point;
     return weft_layer_spec_tensor(workload, &fields[MULTIPLIER], WEFT_ROLE_MULTIPLIER, spec,
                                   error) &&
            weft_layer_spec_tensor(workload, &fields[SHIFT], WEFT_ROLE_SHIFT, spec, error) &&
            weft_layer_spec_tensor(workload, &fields[SCALE], WEFT_ROLE_SCALE, spec, error);
-}
-
-static bool parse_tolerance(const weft_field *field, double *tolerance, weft_error *error) {
-    bool is_real;
-    return weft_field_number(field, tolerance, &is_real, error) &&
-           (*tolerance >= 0 || weft_field_fail(field, error, "may not be negative"));
 }
 
 static bool parse_product(const weft_workload *workload, weft_layer_spec *spec, int first, int last,
@@ -96,7 +72,7 @@ static bool parse_product(const weft_workload *workload, weft_layer_spec *spec, 
            weft_layer_spec_tensor(workload, &fields[BIAS], WEFT_ROLE_BIAS, spec, error) &&
            parse_requant(workload, &fields[REQUANT], spec, error) &&
            weft_layer_spec_tensor(workload, &fields[EXPECT], WEFT_ROLE_EXPECT, spec, error) &&
-           parse_tolerance(&fields[TOLERANCE], &spec->tolerance, error);
+           weft_field_not_negative(&fields[TOLERANCE], &spec->tolerance, error);
 }
 
 bool weft_parse_conv(const weft_workload *workload, weft_layer_spec *spec, weft_error *error) {
