@@ -3,7 +3,7 @@
 
 #define BLOCKS "tests/blocks/"
 // Copies the designs to $T, with one file edited by sed.
-#define EDIT(file) "cp -r " BLOCKS "* $T && cd $T && sed -i \"%s\" " file " && "
+#define EDIT(file) "cp -rL " BLOCKS "* $T && cd $T && sed -i \"%s\" " file " && "
 
 static const struct {
     const char *kind, *message;
