@@ -1,7 +1,6 @@
 #include "harness/block/items.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/block/pins.h"

@@ -1,6 +1,5 @@
 // Reads the `streams` of a block's file.
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "golden/fibertree/bits.h"

@@ -1,5 +1,4 @@
 // What a block's cases add up to. It works from their JSON, so a merge says the same as one run.
-#include <inttypes.h>
 #include <math.h>
 
 #include "harness/base/json.h"

@@ -1,6 +1,5 @@
 // `weft block`
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "harness/activity/activity.h"
 #include "harness/base/escape.h"

@@ -1,7 +1,6 @@
 #include "harness/diverge/describe.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "harness/base/text.h"

@@ -7,7 +7,6 @@
 #include "harness/base/path.h"
 #include "harness/base/text.h"
 #include "harness/network/reader.h"
-#include "harness/workload/limit.h"
 
 enum { VERSION, OPTIONS, INPUTS, NODES, OUTPUTS, UNSUPPORTED, KEY_COUNT };
 static const char *const file_keys[] = {"network", "options",     "inputs", "nodes",

@@ -1,6 +1,5 @@
 #include "harness/report/table.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "golden/job/outside.h"

@@ -1,8 +1,5 @@
 #include "harness/sweep/axes.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "harness/base/text.h"
 #include "harness/report/figures.h"
 

@@ -1,7 +1,5 @@
 #include "harness/sweep/table.h"
 
-#include <string.h>
-
 #include "harness/base/text.h"
 #include "harness/report/limit.h"
 

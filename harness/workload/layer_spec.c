@@ -1,5 +1,4 @@
 // The keys that every layer has.
-#include <string.h>
 
 #include "harness/workload/limit.h"
 #include "harness/workload/operators/table.h"
