@@ -1,8 +1,7 @@
 """An ONNX graph as one int8 network. What the model leaves real is calibrated on its input."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -18,12 +17,14 @@ from importer import (
     requant,
 )
 from importer.errors import UnsupportedError
-from importer.graph import WHOLE_RANGE, Graph, Grid, View, offset_of, row_major
-from importer.graph_builder import PROBABILITIES, Builder, Clamp, lacking
+from importer.graph import WHOLE_RANGE, Graph, Grid, View, row_major
+from importer.graph_builder import PROBABILITIES, Builder, lacking
 from importer.network import Keys
 from importer.onnx_attention import Attention
+from importer.onnx_grids import HEADROOM, QUANTISERS, RESHAPES, Grids, Node
+from importer.onnx_needed import Found, needed_nodes
 from importer.onnx_runtime import Run, Tensors
-from importer.onnx_sites import attributes, input_at, subgraphs
+from importer.onnx_sites import attributes, input_at
 from importer.tensors import BYTE_TYPES, Array, Quantised, Tensor, collapsed
 
 # Each result depends on one value of each operand.
@@ -34,19 +35,7 @@ ELEMENTWISE = (
     *("Reciprocal", "Relu", "Selu", "Sigmoid", "Sin", "Softplus", "Softsign", "Sqrt", "Sub"),
     *("Sum", "Swish", "Tanh"),
 )
-RESHAPES = ("Dropout", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze")
-QUANTISERS = ("QuantizeLinear", "DequantizeLinear")
 LARGEST_GAIN = 255.5
-HEADROOM = 1.25  # for inputs other than the one that calibrates
-Node: TypeAlias = onnx.NodeProto
-
-
-@dataclass(frozen=True)
-class Found:
-    """What the import of the layers has found, by the name of each one's result."""
-
-    attentions: dict[str, Attention]
-    layer_names: dict[str, str]
 
 
 def as_image(x: View) -> View:
@@ -79,13 +68,11 @@ def requant_keys(product: products.Product, bias: Array, grid: Grid, clamp: requ
     return product.keys | {"bias": Tensor(steps.astype(np.int32))} | keys
 
 
-class Translator:
+class Translator(Grids):
     def __init__(self, run: Run, found: Found) -> None:
-        self.run, self.tensors, self.found = run, run.tensors, found
-        self.graph = onnx_sites.Graph(run.model.graph)
-        self.results = [entry.name for entry in run.model.graph.output]
+        super().__init__(run)
+        self.run, self.found = run, found
         self.builder = Builder(channels_first=True)
-        self.views: dict[str, View] = {}
 
     def shape(self, node: Node) -> tuple[int, ...]:
         return self.tensors[node.output[0]].shape
@@ -94,56 +81,6 @@ class Translator:
         if input_at(node, slot) in self.views:
             raise UnsupportedError("its weights or settings depend on the input")
         return self.tensors.get(input_at(node, slot))
-
-    def users(self, name: str) -> list[Node]:
-        return [node for node in self.graph.consumers[name] if node.op_type != "Shape"]
-
-    def sole_user(self, name: str, *operators: str) -> Node | None:
-        users = self.users(name)
-        is_sole = len(users) == 1 and name not in self.results
-        return users[0] if is_sole and users[0].op_type in operators else None
-
-    def own_grid(self, quantiser: Node) -> Grid:
-        stored = (
-            quantiser.output[0] if quantiser.op_type == "QuantizeLinear" else quantiser.input[0]
-        )
-        scale, zero_point = (self.tensors.get(input_at(quantiser, slot), 0) for slot in (1, 2))
-        if stored not in self.tensors:
-            raise UnsupportedError("it has an activation of a type that NumPy lacks")
-        return Grid.of(Quantised.along(1, self.tensors[stored], scale, zero_point))
-
-    def grid_for(self, name: str) -> Grid:
-        """Returns that of the quantiser that the tensor goes to, or else spans its values."""
-        values, last = self.tensors[name], name
-        while user := self.sole_user(last, *RESHAPES, "Transpose"):
-            last = user.output[0]
-        users = self.users(last)
-        if users and all(user.op_type in QUANTISERS for user in users):
-            return self.own_grid(users[0])
-        if values.dtype.kind != "f":
-            return Grid(1, -offset_of(values.dtype))
-        return Grid.spanning(np.maximum(values * HEADROOM, self.lowest_that_matters(name)))
-
-    def lowest_that_matters(self, name: str) -> float:
-        """Before an Add and a Relu, what the other operand can't lift above 0 needs no steps."""
-        add = self.sole_user(name, "Add")
-        if add is None or self.sole_user(add.output[0], "Relu") is None:
-            return -np.inf
-        other = add.input[add.input[0] == name]
-        return -float(
-            (self.views[other].levels if other in self.views else self.tensors[other]).max()
-        )
-
-    def ending(self, name: str) -> tuple[Grid, requant.Range]:
-        """Takes in a clamp that follows, which then has nothing left to do."""
-        clamp = self.sole_user(name, "Relu", "Clip")
-        if clamp is None or not self.graph.constants.issuperset(clamp.input[1:]):
-            return self.grid_for(name), requant.UNCLAMPED
-        return self.grid_for(clamp.output[0]), onnx_layers.clamp_range(clamp, clamp, self.tensors)
-
-    def clamped_ending(self, name: str) -> tuple[Grid, Clamp]:
-        grid, clamp = self.ending(name)
-        return grid, requant.clamp_steps(clamp, grid.scale, grid.zero_point)
 
     def view(self, name: str) -> View:
         """Of reals."""
@@ -431,39 +368,6 @@ STEPS: dict[str, Callable[[Translator, Node], View]] = {
     "Pad": Translator.pad,
     "Softmax": Translator.softmax,
 }
-
-
-def varying_tensors(graph: onnx.GraphProto) -> set[str]:
-    """Returns those that depend on the inputs' values, and not only on their shapes."""
-    varying = {entry.name for entry in graph.input}
-    for node in graph.node:
-        is_fixed = node.op_type in ("Shape", "Size") or varying.isdisjoint(node.input)
-        if not is_fixed or subgraphs(node) or "Random" in node.op_type:
-            varying.update(filter(None, node.output))
-    return varying
-
-
-def branches_on_values(graph: onnx.GraphProto) -> bool:
-    """Whether another input might take another branch. A nested If is taken to."""
-    varying = varying_tensors(graph)
-    branches = [node for node in onnx_sites.nested_nodes(graph) if node.op_type == "If"]
-    outer = [node for node in graph.node if node.op_type == "If"]
-    return len(branches) > len(outer) or any(node.input[0] in varying for node in outer)
-
-
-def needed_nodes(graph: onnx.GraphProto, found: Found) -> list[Node]:
-    """Returns those between the inputs' values and the outputs. Of attention it keeps the last."""
-    varying = varying_tensors(graph)
-    wanted, nodes = {entry.name for entry in graph.output}, []
-    for node in reversed(graph.node):
-        if any(name in wanted and name in varying for name in node.output):
-            nodes.append(node)
-            attention = found.attentions.get(node.output[0])
-            parts = [x for parts in attention.operands.values() for x in parts] if attention else []
-            wanted.update(
-                [*(x.name for x in parts), *attention.mask_names] if attention else node.input
-            )
-    return nodes[::-1]
 
 
 def read(model: onnx.ModelProto, feeds: Tensors, found: Found) -> Graph:

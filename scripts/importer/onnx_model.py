@@ -15,6 +15,7 @@ from importer import (
     onnx_file,
     onnx_graph,
     onnx_layers,
+    onnx_needed,
     onnx_operands,
     onnx_runtime,
 )
@@ -130,7 +131,7 @@ def collect(
     results = [name for node in model.graph.node for name in node.output[:1] if name in layers]
     network.layers += [layers[name] for name in results]
     names = {name: network.layer_name(index) for index, name in enumerate(results)}
-    network.graph = onnx_graph.read(model, feeds, onnx_graph.Found(attentions, names))
+    network.graph = onnx_graph.read(model, feeds, onnx_needed.Found(attentions, names))
 
 
 def read(path: Path, arguments: Sequence[str], pruning: Pruning | None) -> Network:
@@ -142,7 +143,7 @@ def read(path: Path, arguments: Sequence[str], pruning: Pruning | None) -> Netwo
     feeds = {entry.name: values for entry, values in zip(ports, arrays, strict=True)}
 
     with blaming(f"{path}: ONNX Runtime can't run it"):
-        has_branch = onnx_graph.branches_on_values(model.graph)
+        has_branch = onnx_needed.branches_on_values(model.graph)
         network.left_out += onnx_file.take_branches(model, feeds)
         if not onnx_file.is_quantised(model):
             require_finite_weights(model)
