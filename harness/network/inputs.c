@@ -7,12 +7,12 @@
 
 #include "harness/network/ports.h"
 
-const char *const weft_port_type_names[] = {"int8", "uint8", "float32", NULL};
+static const char *const type_names[] = {"int8", "uint8", "float32", NULL};
 
 bool weft_parse_port_type(const weft_node_reader *reader, weft_port_type *type) {
     int index = (int)*type;
-    const bool ok = weft_field_choice(weft_node_key(reader, "type"), weft_port_type_names, &index,
-                                      reader->error);
+    const bool ok =
+        weft_field_choice(weft_node_key(reader, "type"), type_names, &index, reader->error);
     *type = (weft_port_type)index;
     return ok;
 }
@@ -120,7 +120,7 @@ static bool describe(const weft_node_reader *reader, const weft_tensor_source *s
     node->zero_point = source->zero_point - weft_port_offset(port);
     if (node->zero_point < INT8_MIN || node->zero_point > INT8_MAX)
         return weft_field_fail(field, reader->error, "zero point %d does not go with type %s",
-                               source->zero_point, weft_port_type_names[port->type]);
+                               source->zero_point, type_names[port->type]);
     return source->scale > 0 || (!source->is_real && port->type != WEFT_PORT_FLOAT32) ||
            weft_field_fail(field, reader->error, "reals need a `scale`, the size of one int8 step");
 }
@@ -166,7 +166,7 @@ static bool fit_shape(weft_tensor_source *source, const weft_network_port *port,
     return weft_shape_equal(&source->shape, &port->shape) ||
            weft_fail(error, WEFT_EXIT_BAD_INPUT,
                      "%s: its shape is %s, but the input '%.200s' is %s %s%s", source->spec->file,
-                     weft_shape_print(&given).text, port->name, weft_port_type_names[port->type],
+                     weft_shape_print(&given).text, port->name, type_names[port->type],
                      weft_shape_print(&port->shape).text,
                      weft_shape_size(&given) == weft_shape_size(&port->shape)
                          ? "; are its ranks in another order?"

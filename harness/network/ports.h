@@ -4,8 +4,6 @@
 
 #include "harness/network/reader.h"
 
-extern const char *const weft_port_type_names[];
-
 // `type`, which is left alone if absent.
 bool weft_parse_port_type(const weft_node_reader *reader, weft_port_type *type);
 

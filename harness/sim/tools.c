@@ -52,21 +52,21 @@ bool weft_hash_tools(uint64_t *key, weft_error *error) {
     return true;
 }
 
-bool weft_make_cache(weft_error *error) {
+static bool make_cache(weft_error *error) {
     return weft_make_directories(weft_cache_directory(), error) ||
            weft_fail_at(error, "model cache (WEFT_CACHE moves it)");
 }
 
 bool weft_workshop_in_cache(weft_workshop *workshop, char folder[PATH_MAX], int lock,
                             weft_error *error) {
-    return weft_make_cache(error) &&
+    return make_cache(error) &&
            (weft_workshop_make(workshop, folder, weft_cache_directory(), lock, error) ||
             weft_fail_at(error, "model cache (WEFT_CACHE moves it)"));
 }
 
 // It polls, as a signal that is held back would not end a wait.
 int weft_lock_stem(const char *stem, weft_error *error) {
-    if (!weft_make_cache(error))
+    if (!make_cache(error))
         return -1;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s.lock", stem);

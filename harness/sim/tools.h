@@ -9,7 +9,6 @@
 // Adds Verilator and g++ to `key`. Fails if one is not on the PATH.
 bool weft_hash_tools(uint64_t *key, weft_error *error);
 
-bool weft_make_cache(weft_error *error);
 // weft_workshop_make() in the cache.
 bool weft_workshop_in_cache(weft_workshop *workshop, char folder[PATH_MAX], int lock,
                             weft_error *error);

@@ -17,7 +17,7 @@ Truth = NDArray[np.bool_]  # an axis for each input
 Choice = tuple[int, tuple[int, ...]]  # a cell, and for each of its pins the input that it takes
 
 OPERATORS = {"And": and_, "Or": or_, "Xor": xor}
-BUFFER, INVERTER = np.array([False, True]), np.array([True, False])
+BUFFER = np.array([False, True])
 SELECTOR = "inverting_selector"  # an and-or-invert, and an inverter that its like will share
 SELECTOR_PINS = ("LOW", "HIGH", "SELECT")
 NOMINAL_SLEW = 0.1  # ns
