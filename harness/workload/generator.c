@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "golden/fibertree/bits.h"
 #include "harness/base/hash.h"
 #include "harness/workload/source.h"
 
@@ -46,19 +47,40 @@ static uint64_t threshold_at(const weft_tensor_source *source, int64_t index) {
     return state->other_threshold;
 }
 
+static inline double value_at(uint64_t seed, int32_t zero_point, int64_t index,
+                              uint64_t threshold) {
+    const uint64_t bits = weft_hash_number(seed, (uint64_t)index);
+    const int32_t lowest = zero_point > INT8_MAX ? 0 : INT8_MIN;
+    const int32_t one_of_255 = lowest + (int32_t)((bits & UINT32_MAX) * 255 >> 32);
+    const int32_t nonzero = one_of_255 + (one_of_255 >= zero_point);
+    return zero_point + (nonzero - zero_point) * (bits >> 32 < threshold);
+}
+
+// A plain loop, which compiles to vector instructions.
+WEFT_CPU_DISPATCH static void generate_uniform(uint64_t seed, int32_t zero_point, int64_t first,
+                                               uint64_t threshold, size_t count, double *values) {
+    enum { LANES = 8 };
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            values[i + lane] = value_at(seed, zero_point, first + (int64_t)(i + lane), threshold);
+    for (; i < count; i++)
+        values[i] = value_at(seed, zero_point, first + (int64_t)i, threshold);
+}
+
 static bool generate(const weft_tensor_source *source, int64_t first, size_t count, double *values,
                      weft_error *error) {
     (void)error;
     const generator *state = source->state;
-    const int32_t zero_point = source->zero_point, lowest = zero_point > INT8_MAX ? 0 : INT8_MIN;
-    for (size_t i = 0; i < count; i++) {
-        const int64_t index = first + (int64_t)i;
-        const uint64_t bits = weft_hash_number(state->value_seed, (uint64_t)index);
-        const int32_t one_of_255 = lowest + (int32_t)((bits & UINT32_MAX) * 255 >> 32);
-        const int32_t nonzero = one_of_255 + (one_of_255 >= zero_point);
-        values[i] =
-            zero_point + (nonzero - zero_point) * (bits >> 32 < threshold_at(source, index));
+    const int pattern = source->spec->pattern;
+    if (pattern != WEFT_PATTERN_N_OF_M && pattern != WEFT_PATTERN_SKEWED) {
+        generate_uniform(state->value_seed, source->zero_point, first, state->other_threshold,
+                         count, values);
+        return true;
     }
+    for (int64_t index = first; index < first + (int64_t)count; index++)
+        *values++ =
+            value_at(state->value_seed, source->zero_point, index, threshold_at(source, index));
     return true;
 }
 

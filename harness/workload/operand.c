@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "golden/fibertree/bits.h"
 #include "harness/workload/convert.h"
 
 enum { NOWHERE = -2, AT_ZERO_POINT = -1 };
@@ -133,18 +134,39 @@ static bool admit(conversion *state, witness found, weft_error *error) {
     return opposite->index == NOWHERE || fail_to_fit(state, found, opposite, error);
 }
 
+// Only a value outside the range that is already settled can say anything new.
+static bool is_settled(const conversion *state, double value) {
+    return (value >= (state->needs_signed.index == NOWHERE ? 0 : INT8_MIN)) &
+           (value <= (state->needs_unsigned.index == NOWHERE ? INT8_MAX : UINT8_MAX));
+}
+
+enum { STRETCH = 32 };
+
+// Takes a stretch of integers in vector instructions, if all are settled.
+WEFT_CPU_DISPATCH static bool centre(const conversion *state, const double *restrict values,
+                                     int32_t *restrict centred) {
+    const int32_t zero_point = state->source->zero_point;
+    int64_t unsettled = 0;
+    for (int i = 0; i < STRETCH; i++)
+        unsettled |= !is_settled(state, values[i]);
+    if (unsettled)
+        return false;
+    for (int i = 0; i < STRETCH; i++)
+        centred[i] = (int32_t)values[i] - zero_point;
+    return true;
+}
+
 static bool convert(void *context, int64_t first, size_t count, const double *values,
                     weft_error *error) {
     conversion *state = context;
     const weft_tensor_source *source = state->source;
     int32_t centred[WEFT_SOURCE_BATCH];
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+    while (!source->is_real && i + STRETCH <= count && centre(state, values + i, centred + i))
+        i += STRETCH;
+    for (; i < count; i++) {
         const double value = source->is_real ? quantise(state, values[i]) : values[i];
-        // Only a value outside the range that is already settled can say anything new.
-        const double lowest = state->needs_signed.index == NOWHERE ? 0 : INT8_MIN;
-        const double highest = state->needs_unsigned.index == NOWHERE ? INT8_MAX : UINT8_MAX;
-        if ((value < lowest || value > highest) &&
-            !admit(state, (witness){first + (int64_t)i, value}, error))
+        if (!is_settled(state, value) && !admit(state, (witness){first + (int64_t)i, value}, error))
             return false;
         centred[i] = (int32_t)value - source->zero_point;
     }
