@@ -3,6 +3,7 @@
 
 #include "golden/fibertree/level.h"
 #include "golden/fibertree/memory.h"
+#include "golden/fibertree/view.h"
 
 enum { BATCH = 256 };
 
@@ -30,6 +31,25 @@ static void lay_out(weft_tensor *tensor, int ranks, const int64_t *shape,
         if (format == WEFT_RANK_UNCOMPRESSED && tensor->span_rank == rank + 1)
             tensor->span_rank = rank;
     }
+}
+
+weft_status weft_reshape_view(const weft_tensor *tensor, int ranks, const int64_t *shape,
+                              const weft_rank_format *formats, weft_tensor **result) {
+    weft_tensor view;
+    if (weft_checked_size(ranks, shape) != tensor->extent[0])
+        return weft_reshape(tensor, ranks, shape, formats, result);
+    lay_out(&view, ranks, shape, formats);
+    if (!weft_is_flat_mask(tensor) || !weft_is_flat_mask(&view))
+        return weft_reshape(tensor, ranks, shape, formats, result);
+    view.levels[ranks - 1].mask = weft_last_level(tensor)->mask;
+    view.values = tensor->values;
+    view.nonzeros = tensor->nonzeros;
+    view.magnitude = tensor->magnitude;
+    view.is_view = true;
+    *result = weft_reallocate(NULL, sizeof view);
+    if (*result)
+        **result = view;
+    return *result ? WEFT_OK : WEFT_NO_MEMORY;
 }
 
 weft_builder *weft_builder_new(int ranks, const int64_t *shape, const weft_rank_format *formats) {
@@ -193,10 +213,20 @@ weft_status weft_builder_copy(weft_builder *builder, const weft_tensor *tensor) 
     return builder->out_of_memory ? WEFT_NO_MEMORY : WEFT_OK;
 }
 
+WEFT_CPU_DISPATCH static int64_t magnitude_of(const int32_t *values, int64_t count) {
+    int32_t low = 0, high = 0;
+    for (int64_t position = 0; position < count; position++) {
+        low = values[position] < low ? values[position] : low;
+        high = values[position] > high ? values[position] : high;
+    }
+    return weft_greatest(-(int64_t)low, high);
+}
+
 weft_tensor *weft_builder_finish(weft_builder *builder) {
     weft_tensor *tensor = builder->tensor;
     int64_t positions = builder->out_of_memory ? -1 : 1;
     weft_release(builder);
+    tensor->magnitude = magnitude_of(tensor->values.items, tensor->values.length);
     for (int rank = 0; rank < tensor->ranks && positions >= 0; rank++)
         positions = weft_level_finish(&tensor->levels[rank], positions);
     if (positions >= 0 && weft_vector_extend(&tensor->values, positions, sizeof(int32_t)))

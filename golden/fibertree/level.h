@@ -32,9 +32,10 @@ struct weft_tensor {
     // Ranks from this one on are uncompressed, but for the last. So the values under one of its
     // fibers have consecutive slots, and are handled as one *span* however short the last rank is.
     int span_rank;
-    int64_t nonzeros;
+    int64_t nonzeros, magnitude;
     weft_level levels[WEFT_MAX_RANKS];
     weft_vector values; // int32
+    bool is_view;       // its arrays are another tensor's
 };
 
 static inline const weft_level *weft_last_level(const weft_tensor *tensor) {

@@ -18,9 +18,10 @@ int64_t weft_checked_size(int ranks, const int64_t *shape) {
 void weft_tensor_free(weft_tensor *tensor) {
     if (!tensor)
         return;
-    for (int rank = 0; rank < tensor->ranks; rank++)
+    for (int rank = 0; !tensor->is_view && rank < tensor->ranks; rank++)
         weft_level_free(&tensor->levels[rank]);
-    weft_vector_free(&tensor->values);
+    if (!tensor->is_view)
+        weft_vector_free(&tensor->values);
     weft_release(tensor);
 }
 
@@ -41,11 +42,5 @@ int64_t weft_tensor_nonzeros(const weft_tensor *tensor) {
 }
 
 int64_t weft_tensor_magnitude(const weft_tensor *tensor) {
-    const int32_t *values = tensor->values.items;
-    int64_t low = 0, high = 0;
-    for (int64_t position = 0; position < tensor->values.length; position++) {
-        low = weft_least(low, values[position]);
-        high = weft_greatest(high, values[position]);
-    }
-    return weft_greatest(-low, high);
+    return tensor->magnitude;
 }

@@ -18,13 +18,18 @@ enum { WEFT_WINDOW_MAGNITUDE = 4096 };
 typedef struct {
     int64_t first; // a multiple of 64
     uint64_t mask;
-    int16_t values[WEFT_WORD_BITS]; // 0 where the mask is
 } weft_decoded_window;
 
 // All zeros is the empty fiber.
 typedef struct {
     weft_vector windows; // weft_decoded_window
+    weft_vector values;  // 64 int16 for each window; 0 where its mask is
+    int64_t magnitude;   // no value has a greater one
 } weft_windows;
+
+static inline const int16_t *weft_window_values(const weft_windows *decoded, int64_t window) {
+    return (const int16_t *)decoded->values.items + window * WEFT_WORD_BITS;
+}
 
 typedef struct {
     int64_t sum;     // of the products
@@ -40,7 +45,11 @@ void weft_windows_free(weft_windows *decoded);
 
 // The sum of a[k] * b[k] over a & b.
 weft_reduction weft_intersect_reduce(const weft_windows *a, const weft_windows *b);
-// The same, with the greatest of them and 0 for the sum.
+// The same of `a` with each of WEFT_FIBERS_AT_ONCE others, for which it is read only once.
+enum { WEFT_FIBERS_AT_ONCE = 4 };
+void weft_intersect_reduce_each(const weft_windows *a, const weft_windows *others,
+                                weft_reduction *totals);
+// The same as the first, with the greatest of them and 0 for the sum.
 weft_reduction weft_intersect_maximum(const weft_windows *a, const weft_windows *b);
 
 #ifdef __cplusplus

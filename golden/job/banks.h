@@ -36,13 +36,16 @@ static inline uint32_t weft_bank_of_pair(weft_banks banks, uint32_t pair) {
     return (pair & ((1U << banks.bits) - 1)) ^ (pair >> high & ((1U << low) - 1));
 }
 
-// The words of a slot that hold some of `lanes`, a bit for each of the four.
-static inline uint32_t weft_slot_words(weft_slot slot, uint32_t lanes) {
-    const uint32_t packed = ((lanes & 0xffff) != 0) | (uint32_t)(lanes > 0xffff) << 1;
-    const uint32_t raw = ((lanes & 0xff) != 0) | (uint32_t)((lanes & 0xff00) != 0) << 1 |
-                         (uint32_t)((lanes & 0xff0000) != 0) << 2 |
-                         (uint32_t)(lanes > 0xffffff) << 3;
-    return slot == WEFT_SLOT_RAW ? raw : slot == WEFT_SLOT_PACKED ? packed : 0;
+// The words of two slots that hold some of `lanes`, a bit for each of the eight.
+static inline uint32_t weft_slot_words(weft_slot first, weft_slot second, uint64_t lanes) {
+    static const uint8_t if_raw[] = {0, 0, 0xf}, if_packed[] = {0, 0x3, 0}; // for each weft_slot
+    // Each byte that is not 0 sets its top bit, and the product gathers those.
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    const uint64_t tops = (((lanes & low) + low) | lanes) & ~low;
+    const uint32_t raw = (uint32_t)(tops * UINT64_C(0x0002040810204081) >> 56);
+    const uint32_t pairs = raw | raw >> 1, packed = (pairs & 0x11) | (pairs >> 1 & 0x22);
+    return (raw & (if_raw[first] | (uint32_t)if_raw[second] << 4)) |
+           (packed & (if_packed[first] | (uint32_t)if_packed[second] << 4));
 }
 
 // What one reader wants.
@@ -57,8 +60,7 @@ static inline weft_request weft_request_at(int64_t address, uint32_t lanes, weft
                                            weft_slot second) {
     const uint64_t placed = (uint64_t)lanes << (uint64_t)address % WEFT_SLICE;
     return (weft_request){(uint32_t)((uint64_t)address / WEFT_SLICE),
-                          weft_slot_words(first, (uint32_t)placed) |
-                              weft_slot_words(second, (uint32_t)(placed >> WEFT_SLICE)) << 4};
+                          weft_slot_words(first, second, placed)};
 }
 
 typedef struct {

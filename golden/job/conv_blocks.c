@@ -111,10 +111,10 @@ weft_block_runs weft_runs_of(const weft_descriptor *descriptor, const weft_block
 }
 
 void weft_block_pixel(const weft_block *block, int64_t pixel, int64_t point[3]) {
+    const int64_t lines = pixel / block->extent[WEFT_LOOP_PIXEL];
     point[2] = pixel % block->extent[WEFT_LOOP_PIXEL];
-    pixel /= block->extent[WEFT_LOOP_PIXEL];
-    point[1] = pixel % block->extent[WEFT_LOOP_LINE];
-    point[0] = pixel / block->extent[WEFT_LOOP_LINE];
+    point[0] = lines < block->extent[WEFT_LOOP_LINE] ? 0 : lines / block->extent[WEFT_LOOP_LINE];
+    point[1] = lines - point[0] * block->extent[WEFT_LOOP_LINE];
 }
 
 bool weft_blocks_come_in_order(const weft_descriptor *descriptor) {

@@ -48,7 +48,8 @@ int32_t weft_conv_finished(const weft_conv *conv, int32_t requantised, int64_t i
 
 int32_t weft_conv_result(const weft_conv *conv, int64_t m, int64_t sum, int64_t index,
                          weft_conv_summary *summary) {
-    return weft_conv_finished(conv, weft_conv_requantised(conv, m, sum, index, summary), index);
+    const int32_t result = weft_conv_requantised(conv, m, sum, index, summary);
+    return conv->addition || conv->lookup ? weft_conv_finished(conv, result, index) : result;
 }
 
 static weft_status decode_weights(kernel *k) {
@@ -64,20 +65,33 @@ static weft_status decode_weights(kernel *k) {
     return status;
 }
 
+// Of the patch with a few filters from `m` on. Gives their number.
+static int intersect(const kernel *k, int64_t m, int64_t end, weft_reduction *products) {
+    const weft_windows *filter = (const weft_windows *)k->weights.items + m;
+    if (k->conv->takes_maximum) {
+        *products = weft_intersect_maximum(filter, &k->patcher.patch);
+    } else if (end - m < WEFT_FIBERS_AT_ONCE) {
+        *products = weft_intersect_reduce(filter, &k->patcher.patch);
+    } else {
+        weft_intersect_reduce_each(&k->patcher.patch, filter, products);
+        return WEFT_FIBERS_AT_ONCE;
+    }
+    return 1;
+}
+
 static weft_status convolve_pixel(kernel *k, int64_t q) {
-    const weft_windows *weights = k->weights.items;
     for (int64_t group = 0; group < k->conv->groups; group++) {
         weft_status status = weft_patcher_project(&k->patcher, q, group);
         if (status != WEFT_OK)
             return status;
-        for (int64_t m = group * k->filters; m < (group + 1) * k->filters; m++) {
-            weft_reduction products = k->conv->takes_maximum
-                                          ? weft_intersect_maximum(&weights[m], &k->patcher.patch)
-                                          : weft_intersect_reduce(&weights[m], &k->patcher.patch);
-            k->summary->useful_macs += products.matches;
-            k->output[k->results] =
-                weft_conv_result(k->conv, m, products.sum, k->results, k->summary);
-            k->results++;
+        for (int64_t m = group * k->filters, end = m + k->filters; m < end;) {
+            weft_reduction products[WEFT_FIBERS_AT_ONCE];
+            for (int i = 0, count = intersect(k, m, end, products); i < count; i++, m++) {
+                k->summary->useful_macs += products[i].matches;
+                k->output[k->results] =
+                    weft_conv_result(k->conv, m, products[i].sum, k->results, k->summary);
+                k->results++;
+            }
         }
     }
     return WEFT_OK;

@@ -1,6 +1,7 @@
 #include "golden/kernels/patch.h"
 
 #include "golden/fibertree/project.h"
+#include "golden/fibertree/view.h"
 
 weft_status weft_flatten_from(const weft_tensor *tensor, int rank, weft_tensor **result) {
     const int64_t *before = weft_tensor_shape(tensor);
@@ -9,7 +10,7 @@ weft_status weft_flatten_from(const weft_tensor *tensor, int rank, weft_tensor *
     weft_rank_format formats[4] = {WEFT_RANK_UNCOMPRESSED};
     bool is_sparse = weft_tensor_nonzeros(tensor) < weft_tensor_size(tensor) / WEFT_WORD_BITS;
     formats[rank] = is_sparse ? WEFT_RANK_COORDINATES : WEFT_RANK_BITMASK;
-    return weft_reshape(tensor, rank + 1, shape, formats, result);
+    return weft_reshape_view(tensor, rank + 1, shape, formats, result);
 }
 
 weft_status weft_patcher_open(weft_patcher *patcher, const weft_conv *conv) {

@@ -22,7 +22,7 @@ weft_status weft_patcher_project(weft_patcher *patcher, int64_t q, int64_t group
 void weft_patcher_close(weft_patcher *patcher);
 
 // Joins an operand's ranks from `rank` on. They become a bitmask, unless most of its words would be
-// empty.
+// empty. The operand must outlive the result.
 weft_status weft_flatten_from(const weft_tensor *tensor, int rank, weft_tensor **result);
 
 #endif

@@ -44,7 +44,9 @@ static inline void weft_tell_about(const weft_context *job, weft_event event) {
 // An event that concerns no one element.
 static inline void weft_tell(const weft_context *job, int64_t cycle, weft_event_kind kind,
                              int32_t place, int64_t at, int64_t value) {
-    weft_tell_about(job, (weft_event){cycle, kind, place, at, value, -1, -1, -1, false});
+    if (job->events) {
+        weft_tell_about(job, (weft_event){cycle, kind, place, at, value, -1, -1, -1, false});
+    }
 }
 
 // Another event about the same place and elements, `delay` cycles later.

@@ -1,6 +1,7 @@
 // Wires the units together, and runs them until the job is done. Each rule is a process that stamps
 // items with their cycles for as long as all that they wait for is known.
 #include <stdlib.h>
+#include <string.h>
 
 #include "golden/engine/engine.h"
 #include "golden/timing/list.h"
@@ -26,6 +27,7 @@ typedef struct {
     const weft_operator_rules *op;
     const weft_engine *engine;
     void *op_state, *engine_state;
+    bool engine_is_stuck; // until the loader, the operator or the drain moves
     weft_loader loader;
     weft_operand_buffer operands[2]; // of the input, and of the weight
     weft_storer storer;
@@ -39,6 +41,11 @@ static weft_status open_operand(machine *m, weft_target target, weft_format form
     buffer->sources = m->sources;
     buffer->bank_shift = (int)bank_shift;
     buffer->target = target;
+    buffer->known = malloc(sizeof *buffer->known); // a short job touches little of it
+    if (!buffer->known) {
+        return WEFT_NO_MEMORY;
+    }
+    memset(buffer->known, 0, offsetof(weft_known_fetches, latest));
     if (m->job.events) {
         buffer->values = malloc(2 * (size_t)m->job.array.buffer_bytes * sizeof *buffer->values);
         if (!buffer->values) {
@@ -136,32 +143,38 @@ static void free_machine(machine *m) {
         weft_source_close(&m->sources[target]);
     }
     weft_storer_close(&m->storer);
-    free(m->operands[WEFT_TARGET_INPUT].values);
-    free(m->operands[WEFT_TARGET_WEIGHT].values);
+    for (int target = WEFT_TARGET_INPUT; target <= WEFT_TARGET_WEIGHT; target++) {
+        free(m->operands[target].values);
+        free(m->operands[target].known);
+    }
     free(m->engine_state);
     free(m->op_state);
     free(m);
 }
 
 // Says whether the other units can see that it moved.
-static bool run_loader(weft_loader *loader) {
+static bool run_loader(machine *m) {
+    weft_loader *loader = &m->loader;
     const int64_t handed_on = loader->handed_on;
     for (bool moved = true; moved;) {
         moved = weft_accept_run(loader);
         moved |= weft_launch_run(loader);
         moved |= weft_decode_pieces(loader);
     }
+    m->engine_is_stuck &= loader->handed_on == handed_on;
     return loader->handed_on > handed_on;
 }
 
 // In the order of the data's flow. False if nothing could go on.
 static bool run_others(machine *m) {
     bool moved = m->op->run(m->op_state);
-
-    moved |= m->engine->run(m->engine_state);
+    if (moved || !m->engine_is_stuck) {
+        moved |= m->engine->run(m->engine_state);
+    }
     while (weft_drain_tile(&m->storer)) {
         moved = true;
     }
+    m->engine_is_stuck = !moved;
     moved |= weft_pack_fragments(&m->storer);
     while (weft_finish_beat(&m->storer)) {
         moved = true;
@@ -186,7 +199,7 @@ static void finish(machine *m, int64_t done) {
 // and so comes later than the earliest such burst. That one can be sent for good.
 static weft_status run_job(machine *m) {
     for (bool others_can_move = true;;) {
-        while (run_loader(&m->loader) || others_can_move) {
+        while (run_loader(m) || others_can_move) {
             others_can_move = run_others(m);
         }
         int64_t read = 0;

@@ -8,7 +8,9 @@ int64_t weft_serve_beat(weft_memory_state *memory, int64_t cycle) {
         memory->work = 0;
     }
     const int64_t work = memory->work + (int64_t)memory->bus_bytes * WEFT_BANDWIDTH_UNIT;
-    memory->cycle += work / bandwidth;
-    memory->work = work % bandwidth;
+    // A beat takes at least a cycle. Division is slow, and only a slower memory needs it.
+    const int64_t cycles = work < 2 * bandwidth ? 1 : work / bandwidth;
+    memory->cycle += cycles;
+    memory->work = work - cycles * bandwidth;
     return memory->cycle - (memory->work == 0);
 }

@@ -364,6 +364,12 @@ weft_estimate weft_least_of_cut_sums(const weft_descriptor *whole, const weft_pl
 void weft_improve_plan(weft_plan *best, const weft_descriptor *trial, const weft_planning *planning,
                        const weft_fetch_cycles fetches[2]) {
     const outline job = outline_of(trial, planning, fetches);
+    const weft_estimate least = {job.blocks * job.compute[DENSE],
+                                 job.blocks * job.compute[SKIPPING],
+                                 job.blocks / job.parts.count * job.store.bytes};
+    if (weft_cost_of(least) >= best->cost) {
+        return;
+    }
     load inputs[WEFT_FORMAT_COUNT], weights[WEFT_FORMAT_COUNT];
     find_loads(trial, planning, WEFT_TARGET_INPUT, inputs);
     find_loads(trial, planning, WEFT_TARGET_WEIGHT, weights);

@@ -164,9 +164,41 @@ static void check_reduction(view *a, view *b) {
     }
     ck_assert_int_eq(found.sum, expected.sum);
     ck_assert_int_eq(found.matches, expected.matches);
+    const weft_windows others[WEFT_FIBERS_AT_ONCE] = {pieces, whole, pieces, pieces};
+    weft_reduction each[WEFT_FIBERS_AT_ONCE];
+    weft_intersect_reduce_each(&whole, others, each);
+    for (int k = 0; k < WEFT_FIBERS_AT_ONCE; k++) {
+        found = weft_intersect_reduce(&whole, &others[k]);
+        ck_assert_int_eq(each[k].sum, found.sum);
+        ck_assert_int_eq(each[k].matches, found.matches);
+    }
     weft_windows_free(&whole);
     weft_windows_free(&pieces);
 }
+
+// Past the stretch that is summed in one int32, by its length and by its values.
+START_TEST(long_reductions_do_not_wrap) {
+    enum { LENGTH = 40000 };
+    static int32_t values[LENGTH];
+    const int64_t value = _i ? WEFT_WINDOW_MAGNITUDE : -255;
+    for (int i = 0; i < LENGTH; i++)
+        values[i] = (int32_t)value;
+    weft_builder *builder = weft_builder_new(1, (int64_t[]){LENGTH}, NULL);
+    ck_assert_int_eq(weft_builder_append(builder, 0, values, LENGTH), WEFT_OK);
+    weft_tensor *tensor = weft_builder_finish(builder);
+    const weft_fiber fiber = weft_root(tensor);
+    weft_windows full = {0};
+    ck_assert_int_eq(weft_windows_append(&full, &fiber), WEFT_OK);
+    weft_reduction each[WEFT_FIBERS_AT_ONCE];
+    weft_intersect_reduce_each(&full, (weft_windows[]){full, full, full, full}, each);
+    for (int k = 0; k < WEFT_FIBERS_AT_ONCE; k++) {
+        ck_assert_int_eq(each[k].sum, LENGTH * value * value);
+        ck_assert_int_eq(each[k].matches, LENGTH);
+    }
+    weft_windows_free(&full);
+    weft_tensor_free(tensor);
+}
+END_TEST
 
 START_TEST(get_payload_intersect_and_union) {
     for_any_views(_i, -100, check_merges);
@@ -211,6 +243,7 @@ Suite *weft_test_suite(void) {
     tcase_add_loop_test(tests, splits_keep_every_element, 0, SEEDS);
     tcase_add_loop_test(tests, populate_updates_keeps_and_drops, 0, SEEDS);
     tcase_add_loop_test(tests, windows_reduce_to_the_dot_product, 0, SEEDS);
+    tcase_add_loop_test(tests, long_reductions_do_not_wrap, 0, 2);
     tcase_add_test(tests, one_dimensional_convolution);
     suite_add_tcase(suite, tests);
     return suite;

@@ -20,14 +20,14 @@ void weft_project_attention(weft_feeder *feeder, weft_fetch *fetch, int64_t cycl
                 weft_allowed_keys(feeder->job->problem.attention, &tile->block->place, query);
         }
         const uint32_t allowed = feeder->allowed[row];
-        const int64_t address = query * d->input_pitch_1 + position;
+        const int32_t address = (int32_t)(query * d->input_pitch_1 + position);
         fetch->views[row] = fetch->probabilities ? (weft_view){address, 0, 0, allowed}
                                                  : (weft_view){address, lanes, 0, UINT32_MAX};
         fetch->masked_columns[row] = fetch->probabilities ? 0 : ~allowed >> tile->first_filter;
     }
     for (int column = 0; column < tile->columns; column++) {
-        fetch->views[feeder->job->array.rows + column] =
-            (weft_view){(tile->first_filter + column) * pitch + position, lanes, 0, lanes};
+        fetch->views[feeder->job->array.rows + column] = (weft_view){
+            (int32_t)((tile->first_filter + column) * pitch + position), lanes, 0, lanes};
     }
     weft_tell(feeder->job, cycle, WEFT_EVENT_WINDOW, 0, 0, position);
     feeder->projection.lines = feeder->projection.runs = 1;

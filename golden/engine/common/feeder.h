@@ -21,8 +21,8 @@ typedef struct {
     weft_view views[WEFT_MAX_READERS];
     uint32_t masked_columns[WEFT_MAX_ARRAY_SIDE]; // of each row: keys that its query may not see
 
-    int parts, rounds[WEFT_MAX_PARTS];
-    weft_part_payloads payloads[WEFT_MAX_READERS];
+    int parts;
+    weft_reading readings[2]; // of the rows, and of the columns
 } weft_fetch;
 
 // Row r has pixel r mod `pixels` of the strip, and the lanes that are r / `pixels` mod `ways`.
@@ -83,9 +83,8 @@ void weft_tell_fetched(const weft_feeder *feeder, int64_t index, int reader, uin
 
 // The rest is between the feeder's own rules.
 
-// Takes a step of reading the fetch that has its buffers, or of moving a part on.
-bool weft_begin_part(weft_feeder *feeder, weft_fetch *fetch);
-bool weft_move_part(weft_feeder *feeder);
+// Moves parts on, and reads the fetch that has its buffers, as far as it can. False if not at all.
+bool weft_bring_parts(weft_feeder *feeder);
 // In `skip`, moves the projection past the slices after `fetch` that are known to be empty.
 void weft_skip_ahead(weft_feeder *feeder, const weft_fetch *fetch);
 // Where windows are not as wide as slices: gives the fetch its place in one, and moves on.

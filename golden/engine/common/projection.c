@@ -10,8 +10,9 @@ void weft_place_pixel(const weft_descriptor *d, const weft_block *block, int64_t
     point[2] *= d->stride_width;
 }
 
-static weft_reach pixel_reach(const weft_descriptor *d, const weft_block *block,
-                              const int64_t *point, int64_t filter_line, int64_t run, int64_t end) {
+static inline weft_reach pixel_reach(const weft_descriptor *d, const weft_block *block,
+                                     const int64_t *point, int64_t filter_line, int64_t run,
+                                     int64_t end) {
     const int64_t line = point[1] + filter_line * d->dilation_height;
     const int64_t tap = (point[2] + run * d->dilation_width) * d->input_pitch_2;
     weft_reach reach = {.address = point[0] * d->input_pitch_0 + line * d->input_pitch_1 + tap};
@@ -24,7 +25,8 @@ static weft_reach pixel_reach(const weft_descriptor *d, const weft_block *block,
 
 static inline weft_view view_at(const weft_reach *reach, int64_t position, bool covers_padding) {
     const uint32_t lanes = weft_lanes_within(position, reach->low, reach->high);
-    return (weft_view){reach->address + position, lanes, 0, covers_padding ? UINT32_MAX : lanes};
+    return (weft_view){(int32_t)(reach->address + position), lanes, 0,
+                       covers_padding ? UINT32_MAX : lanes};
 }
 
 weft_view weft_pixel_view(const weft_descriptor *d, const weft_block *block, const int64_t *point,
@@ -37,14 +39,16 @@ static void begin_tile(weft_projection *projection, const weft_context *job,
                        const weft_tile *tile) {
     const int64_t *extent = tile->block->extent;
     int64_t(*filters)[3] = &projection->points[job->array.rows];
-    for (int row = 0; row < tile->rows; row++) {
+    for (int row = 0; tile->first_filter == 0 && row < tile->rows; row++) { // a strip's stay
         weft_place_pixel(job->descriptor, tile->block, tile->first_pixel + row,
                          projection->points[row]);
     }
     for (int column = 0; column < tile->columns; column++) {
         filters[column][0] = tile->first_filter + column;
         filters[column][1] =
-            filters[column][0] / extent[WEFT_LOOP_FILTER] * extent[WEFT_LOOP_CHANNEL];
+            extent[WEFT_LOOP_GROUP] == 1
+                ? 0
+                : filters[column][0] / extent[WEFT_LOOP_FILTER] * extent[WEFT_LOOP_CHANNEL];
     }
     const weft_block_runs runs = weft_runs_of(job->descriptor, tile->block);
     projection->lines = extent[WEFT_LOOP_FILTER_LINE];
@@ -59,14 +63,34 @@ static void begin_run(weft_projection *projection, const weft_context *job, cons
     int64_t(*filters)[3] = &projection->points[job->array.rows];
     const int64_t end = filters[0][1] + projection->length;
     const int64_t length = end - filters[tile->columns - 1][1]; // of one filter's part
+    weft_reach common = {.low = filters[tile->columns - 1][1], .high = filters[0][1] + length};
     for (int row = 0; row < tile->rows; row++) {
-        projection->reaches[row] = pixel_reach(d, tile->block, projection->points[row],
-                                               projection->line, projection->run, end);
+        const weft_reach reach = pixel_reach(d, tile->block, projection->points[row],
+                                             projection->line, projection->run, end);
+        projection->reaches[row] = reach;
+        common.low = weft_greatest(common.low, reach.low);
+        common.high = weft_least(common.high, reach.high);
     }
+    projection->common = common;
     for (int column = 0; column < tile->columns; column++) {
         const int64_t low = filters[column][1];
         projection->reaches[job->array.rows + column] =
             (weft_reach){filters[column][0] * d->weight_pitch_0 + offset - low, low, low + length};
+    }
+}
+
+static inline void project(const weft_reach *reaches, int readers, int64_t position, bool all_whole,
+                           bool covers_padding, weft_view *views) {
+    if (all_whole) {
+#pragma GCC unroll 4
+        for (int i = 0; i < readers; i++) {
+            views[i] =
+                (weft_view){(int32_t)(reaches[i].address + position), UINT32_MAX, 0, UINT32_MAX};
+        }
+        return;
+    }
+    for (int i = 0; i < readers; i++) {
+        views[i] = view_at(&reaches[i], position, covers_padding);
     }
 }
 
@@ -86,11 +110,9 @@ void weft_project_slice(weft_projection *projection, const weft_context *job, co
         memset(views, 0, (size_t)(rows + columns) * sizeof *views);
     }
     const int64_t position = projection->points[rows][1] + projection->position;
-    for (int row = 0, end = tile->rows; row < end; row++) {
-        views[row] = view_at(&projection->reaches[row], position, true);
-    }
-    for (int reader = rows, end = rows + tile->columns; reader < end; reader++) {
-        views[reader] = view_at(&projection->reaches[reader], position, false);
-    }
+    const bool all_whole =
+        projection->common.low <= position && position + WEFT_SLICE <= projection->common.high;
+    project(projection->reaches, tile->rows, position, all_whole, true, views);
+    project(projection->reaches + rows, tile->columns, position, all_whole, false, views + rows);
     weft_tell(job, cycle, WEFT_EVENT_WINDOW, 0, offset, position);
 }

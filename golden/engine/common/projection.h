@@ -21,6 +21,7 @@ typedef struct {
     // channel.
     int64_t points[WEFT_MAX_READERS][3];
     weft_reach reaches[WEFT_MAX_READERS];
+    weft_reach common; // the positions that hold data for every reader
 } weft_projection;
 
 static inline bool weft_at_tile_start(const weft_projection *projection) {
@@ -38,7 +39,7 @@ static inline void weft_pass_slice(weft_projection *projection) {
         projection->position = 0;
         if (++projection->run == projection->runs) {
             projection->run = 0;
-            projection->line = (projection->line + 1) % projection->lines;
+            projection->line = projection->line + 1 < projection->lines ? projection->line + 1 : 0;
         }
     }
 }

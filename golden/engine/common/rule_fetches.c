@@ -100,18 +100,20 @@ static bool take_operand(weft_feeder *feeder, weft_fetch *fetch) {
 }
 
 static bool step(weft_feeder *feeder) {
-    weft_fetch *fetch = &feeder->fetches[feeder->fetched.count % WEFT_KEPT];
+    weft_fetch *fetch = &feeder->fetches[(uint64_t)feeder->fetched.count % WEFT_KEPT];
     if (feeder->entered.count == feeder->fetched.count) {
         return enter(feeder, fetch);
     }
-    return feeder->untaken ? take_operand(feeder, fetch) : weft_begin_part(feeder, fetch);
+    return feeder->untaken && take_operand(feeder, fetch);
 }
 
 bool weft_feed(weft_feeder *feeder) {
-    bool moved = false;
-    while (weft_move_part(feeder) || step(feeder) ||
-           weft_build_tile(&feeder->builder, feeder->job, feeder->ports.blocks)) {
-        moved = true;
+    weft_tile_builder *builder = &feeder->builder;
+    for (bool moved = false;; moved = true) {
+        const bool brought = weft_bring_parts(feeder);
+        if (!step(feeder) && !(weft_wants_tile(builder) &&
+                               weft_build_tile(builder, feeder->job, feeder->ports.blocks))) {
+            return moved || brought;
+        }
     }
-    return moved;
 }

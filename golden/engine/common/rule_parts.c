@@ -3,14 +3,11 @@
 
 static void read_buffers(const weft_feeder *feeder, weft_fetch *fetch) {
     const weft_array *array = &feeder->job->array;
-    const weft_rounds rows =
-        weft_read_parts(feeder->ports.input, fetch->views, array->rows, fetch->payloads);
-    const weft_rounds columns = weft_read_parts(feeder->ports.weight, fetch->views + array->rows,
-                                                array->columns, fetch->payloads + array->rows);
-    fetch->parts = (int)weft_greatest(rows.parts, columns.parts);
-    for (int part = 0; part < fetch->parts; part++) {
-        fetch->rounds[part] = (int)weft_greatest(rows.rounds[part], columns.rounds[part]);
-    }
+    weft_reading *readings = fetch->readings;
+    readings[0] = *weft_read_parts(feeder->ports.input, fetch->views, array->rows);
+    readings[1] =
+        *weft_read_parts(feeder->ports.weight, fetch->views + array->rows, array->columns);
+    fetch->parts = (int)weft_greatest(readings[0].rounds.parts, readings[1].rounds.parts);
 }
 
 static void end_fetch(weft_feeder *feeder, int64_t cycle) {
@@ -27,14 +24,17 @@ static void end_fetch(weft_feeder *feeder, int64_t cycle) {
     }
 }
 
-bool weft_begin_part(weft_feeder *feeder, weft_fetch *fetch) {
-    if (feeder->unmoved.rounds > 0) {
+static bool begin_part(weft_feeder *feeder) {
+    if (feeder->entered.count == feeder->fetched.count || feeder->untaken) {
         return false;
     }
+    weft_fetch *fetch = &feeder->fetches[(uint64_t)feeder->fetched.count % WEFT_KEPT];
     if (feeder->parts_begun == 0) {
         read_buffers(feeder, fetch);
     }
-    feeder->unmoved.rounds = fetch->rounds[feeder->parts_begun++];
+    const int part = feeder->parts_begun++;
+    feeder->unmoved.rounds = (int)weft_greatest(fetch->readings[0].rounds.rounds[part],
+                                                fetch->readings[1].rounds.rounds[part]);
     feeder->unmoved.first_read = weft_greatest(fetch->loaded, weft_after_last(&feeder->moved, 0));
     feeder->unmoved.ends_fetch = feeder->parts_begun == fetch->parts;
     if (feeder->unmoved.ends_fetch && feeder->unmoved.rounds == 1) {
@@ -44,10 +44,9 @@ bool weft_begin_part(weft_feeder *feeder, weft_fetch *fetch) {
 }
 
 // Each further round is read in the cycle in which the one before it moves.
-bool weft_move_part(weft_feeder *feeder) {
+static bool move_part(weft_feeder *feeder) {
     int64_t cycle = feeder->unmoved.first_read + 1;
-    if (feeder->unmoved.rounds == 0 ||
-        !weft_wait(&cycle, &feeder->pushed, feeder->moved.count - 1, 0)) {
+    if (!weft_wait(&cycle, &feeder->pushed, feeder->moved.count - 1, 0)) {
         return false;
     }
     cycle += feeder->unmoved.rounds - 1;
@@ -57,6 +56,14 @@ bool weft_move_part(weft_feeder *feeder) {
     }
     feeder->unmoved.rounds = 0;
     return true;
+}
+
+bool weft_bring_parts(weft_feeder *feeder) {
+    bool moved = false;
+    while (feeder->unmoved.rounds > 0 ? move_part(feeder) : begin_part(feeder)) {
+        moved = true;
+    }
+    return moved;
 }
 
 void weft_tell_fetched(const weft_feeder *feeder, int64_t index, int reader, uint32_t lanes,

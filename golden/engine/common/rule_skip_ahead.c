@@ -4,11 +4,12 @@
 // The union, over the readers, of their upper-rank fibers: a bit for each of the next slices.
 static uint64_t occupied_ahead(const weft_operand_buffer *buffer, const weft_view *views,
                                int readers) {
+    const uint64_t seen = weft_low_ones(WEFT_SKIP_AHEAD_SLICES);
     uint64_t slices = 0;
-    for (int reader = 0; reader < readers; reader++) {
+    for (int reader = 0; reader < readers && (slices & seen) != seen; reader++) {
         const uint64_t next = (uint64_t)views[reader].address + WEFT_SLICE;
-        slices |= weft_occupied_from(buffer, next / WEFT_SLICE) |
-                  weft_occupied_from(buffer, (next + WEFT_SLICE - 1) / WEFT_SLICE);
+        const uint64_t slots = weft_occupied_from(buffer, next / WEFT_SLICE);
+        slices |= slots | slots >> (next % WEFT_SLICE != 0);
     }
     return slices;
 }

@@ -15,6 +15,11 @@ typedef struct {
 // Builds one tile, and pops a block with its last. False if that has to wait.
 bool weft_build_tile(weft_tile_builder *builder, const weft_context *job, weft_queue *blocks);
 
+// The next is built only once the last is emptied.
+static inline bool weft_wants_tile(const weft_tile_builder *builder) {
+    return builder->emptied.count == builder->built.count;
+}
+
 // The first tile that is not emptied, or NULL. `*cycle` is held back until it is there.
 static inline const weft_tile *weft_next_tile(const weft_tile_builder *builder, int64_t *cycle) {
     const int64_t index = builder->emptied.count;

@@ -9,6 +9,7 @@ static void open_engine(void *state, const weft_context *job, const weft_engine_
     os->feeder.skips = job->descriptor->mode == WEFT_MODE_SKIP;
     os->feeder.shares = true;
     os->feeder.lanes = job->events ? os->values->lanes : NULL;
+    weft_os_open_queues(os);
     ports->input->packs = ports->weight->packs =
         job->descriptor->op == WEFT_OP_ATTENTION || job->descriptor->block_groups == 1;
 }
@@ -18,7 +19,8 @@ static bool run(void *state) {
     for (bool moved = false;; moved = true) {
         const bool fed = weft_feed(&os->feeder);
         const bool pushed = weft_os_push_parts(os);
-        if (!weft_os_run_pes(os) && !pushed && !fed) {
+        const bool has_windows = os->finished.count < os->completed;
+        if (!(has_windows && weft_os_run_pes(os)) && !pushed && !fed) {
             return moved;
         }
     }
@@ -27,7 +29,8 @@ static bool run(void *state) {
 static void finish(void *state, int64_t cycles) {
     weft_os *os = state;
     for (int pe = 0; pe < weft_pes(os->job); pe++) {
-        weft_idle_until(os->job, pe, &os->free[pe], WEFT_PE_STATE_CONTROL, cycles);
+        int64_t free = weft_os_free(os, pe);
+        weft_idle_until(os->job, pe, &free, WEFT_PE_STATE_CONTROL, cycles);
     }
 }
 

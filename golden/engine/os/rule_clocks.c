@@ -56,9 +56,9 @@ static inline void sign_gated_steps(const weft_os *os, int64_t first, int64_t la
 }
 
 // A step takes a cycle, and in `skip` each is an edge. Only the last can be blocked, and it comes
-// in the cycle before `free`.
-WEFT_CPU_DISPATCH void weft_os_sign_window(const weft_os *os, int64_t first, int64_t last,
-                                           const int64_t *starts, const int32_t *steps) {
+// in the cycle before the PE is free.
+WEFT_CPU_DISPATCH static void sign_window(const weft_os *os, int64_t first, int64_t last,
+                                          const int64_t *starts, const int32_t *steps) {
     const weft_context *job = os->job;
     const int pes = weft_pes(job);
     if (job->descriptor->mode != WEFT_MODE_SKIP) {
@@ -67,7 +67,7 @@ WEFT_CPU_DISPATCH void weft_os_sign_window(const weft_os *os, int64_t first, int
                 if (steps[pe] != 0) {
                     sign_gated_steps(os, first, last, row, column,
                                      starts[pe] + WEFT_OS_SELECT_CYCLES,
-                                     os->free[pe] - starts[pe] - steps[pe]);
+                                     weft_os_free(os, pe) - starts[pe] - steps[pe]);
                 }
             }
         }
@@ -80,7 +80,12 @@ WEFT_CPU_DISPATCH void weft_os_sign_window(const weft_os *os, int64_t first, int
     for (int pe = 0; weft_os_fetch(os, last)->closes && pe < pes; pe++) {
         const int64_t end = starts[pe] + steps[pe];
         if (steps[pe] != 0) {
-            delay_edge(job, pe, end - 1 + WEFT_OS_SELECT_CYCLES, os->free[pe] - end);
+            delay_edge(job, pe, end - 1 + WEFT_OS_SELECT_CYCLES, weft_os_free(os, pe) - end);
         }
     }
+}
+
+void weft_os_sign_window(const weft_os *os, int64_t first, int64_t last, const int64_t *starts,
+                         const int32_t *steps) {
+    sign_window(os, first, last, starts, steps);
 }

@@ -16,25 +16,42 @@ static uint32_t ring_bytes(const weft_array *array, int kept) {
     return 2U << (31 - __builtin_clz((unsigned)weft_greatest(least, LEAST_RING) - 1));
 }
 
+// The rings may be filled to their length past what is freed.
+static inline void note_freed(const weft_os *os, int kept, weft_os_rings *limits) {
+    for (int i = 0; i < WEFT_MAX_ARRAY_SIDE; i++) {
+        limits->rows[i] = (uint16_t)(os->heads.rows[i] + os->row_ring_bytes - kept);
+        limits->columns[i] = (uint16_t)(os->heads.columns[i] + os->column_ring_bytes);
+    }
+}
+
+void weft_os_open_queues(weft_os *os) {
+    os->row_ring_bytes = (uint16_t)ring_bytes(&os->job->array, PROBABILITY_BYTES);
+    os->column_ring_bytes = (uint16_t)ring_bytes(&os->job->array, 0);
+    note_freed(os, 0, &os->limits[WEFT_KEPT - 1]);
+}
+
 // Raises `freed` until every ring has room up to its new head.
-static void make_room(weft_os *os, const uint32_t *heads) {
-    const weft_array *array = &os->job->array;
-    const uint32_t row_bytes = ring_bytes(array, PROBABILITY_BYTES);
-    const uint32_t column_bytes = ring_bytes(array, 0);
+static inline void make_room(weft_os *os, const weft_os_rings *heads) {
+    enum { HALF = WEFT_MAX_ARRAY_SIDE / 2 };
     for (;; os->freed++) {
-        const uint32_t *tails = os->tails[(os->freed + WEFT_KEPT - 1) % WEFT_KEPT];
-        bool full = false;
-        for (int reader = 0; reader < array->rows + array->columns; reader++) {
-            full |=
-                heads[reader] - tails[reader] > (reader < array->rows ? row_bytes : column_bytes);
+        const weft_os_rings *limits = &os->limits[(uint64_t)(os->freed - 1) % WEFT_KEPT];
+        uint16_t room[HALF]; // a top bit is set if some ring's is negative
+#pragma GCC unroll 1
+        for (int i = 0; i < HALF; i++) {
+            room[i] = (uint16_t)((limits->rows[i] - heads->rows[i]) |
+                                 (limits->rows[HALF + i] - heads->rows[HALF + i]) |
+                                 (limits->columns[i] - heads->columns[i]) |
+                                 (limits->columns[HALF + i] - heads->columns[HALF + i]));
         }
-        if (!full) {
+        uint64_t words[2];
+        memcpy(words, room, sizeof words);
+        if (((words[0] | words[1]) & UINT64_C(0x8000800080008000)) == 0) {
             return;
         }
     }
 }
 
-static void add_wait(weft_os_queued *queued, weft_pe_state state, int64_t cycle) {
+static inline void add_wait(weft_os_queued *queued, weft_pe_state state, int64_t cycle) {
     weft_os_wait *next = &queued->waits[queued->wait_count];
     const int64_t until = cycle + WEFT_OS_QUEUE_CYCLES;
     if (queued->wait_count > 0 && (until <= next[-1].until || state == next[-1].state)) {
@@ -64,17 +81,16 @@ static void take_probabilities(weft_os *os, const weft_fetch *fetch, int64_t cyc
 
 static bool copy_quarter(weft_os *os, const weft_fetch *fetch, int64_t cycle) {
     const weft_probability_queue *queue = os->feeder.ports.probabilities;
-    uint32_t heads[WEFT_MAX_READERS];
-    memcpy(heads, os->heads, sizeof heads);
+    weft_os_rings heads = os->heads;
     for (int row = 0; row < os->job->array.rows; row++) {
-        heads[row] += heads[row] % 2 + WEFT_PAIR_BYTES;
+        heads.rows[row] += heads.rows[row] % 2 + WEFT_PAIR_BYTES;
     }
-    make_room(os, heads);
+    make_room(os, &heads);
     if (!weft_wait(&cycle, &queue->ready, queue->taken.count, 0) ||
         !weft_wait(&cycle, &os->finished, os->freed - 1, FREE_CYCLES)) {
         return false;
     }
-    memcpy(os->heads, heads, sizeof heads);
+    os->heads = heads;
     os->may_push = cycle + 1;
     if (++os->copied == QUARTERS) {
         take_probabilities(os, fetch, cycle);
@@ -85,50 +101,49 @@ static bool copy_quarter(weft_os *os, const weft_fetch *fetch, int64_t cycle) {
 // Leaves each row the lanes that it works on.
 static void deal_lanes(weft_os *os, weft_fetch *fetch, weft_os_queued *queued) {
     const weft_sharing sharing = weft_sharing_of(&os->feeder, fetch->tile);
-    const uint32_t first_way = UINT32_MAX / (uint32_t)weft_low_ones(sharing.ways);
-    for (int row = 0; row < os->job->array.rows; row++) {
-        weft_view *view = &fetch->views[row];
-        queued->covered[row] = view->cover != 0 ? ~fetch->masked_columns[row] : 0;
-        if (fetch->probabilities) {
-            view->nonzero = os->weighed[row] & view->cover;
-        }
-        if (sharing.ways > 1) {
-            view->nonzero &= first_way << row / sharing.pixels;
-            view->cover &= first_way << row / sharing.pixels;
-        }
+    const int rows = os->job->array.rows;
+    for (int row = 0; row < rows; row++) {
+        queued->covered[row] = fetch->views[row].cover != 0 ? ~fetch->masked_columns[row] : 0;
+    }
+    for (int row = 0; fetch->probabilities && row < rows; row++) {
+        fetch->views[row].nonzero = os->weighed[row] & fetch->views[row].cover;
+    }
+    for (int row = 0; sharing.ways > 1 && row < rows; row++) {
+        const uint32_t first_way = UINT32_MAX / (uint32_t)weft_low_ones(sharing.ways);
+        fetch->views[row].nonzero &= first_way << row / sharing.pixels;
+        fetch->views[row].cover &= first_way << row / sharing.pixels;
     }
 }
 
 // The copy of a strip's probabilities stays until a window after the strip is finished.
 static void complete_window(weft_os *os, const weft_fetch *fetch, int64_t cycle) {
-    uint32_t *tails = os->tails[os->completed++ % WEFT_KEPT];
-    memcpy(tails, os->heads, sizeof os->heads);
-    for (int row = 0; fetch->probabilities && row < os->job->array.rows; row++) {
-        tails[row] -= PROBABILITY_BYTES;
-    }
+    note_freed(os, fetch->probabilities ? PROBABILITY_BYTES : 0,
+               &os->limits[(uint64_t)os->completed++ % WEFT_KEPT]);
     if (os->job->events) {
         weft_os_tell_window(os, os->fetches_pushed, cycle + WEFT_OS_QUEUE_CYCLES);
     }
 }
 
 static bool push_part(weft_os *os) {
-    const weft_array *array = &os->job->array;
-    weft_fetch *fetch = &os->feeder.fetches[os->fetches_pushed % WEFT_KEPT];
-    weft_os_queued *queued = &os->queued[os->fetches_pushed % WEFT_KEPT];
     int64_t arrived = 0;
     if (!weft_wait_for_part(&os->feeder, &arrived)) {
         return false;
     }
+    const weft_array *array = &os->job->array;
+    weft_fetch *fetch = &os->feeder.fetches[(uint64_t)os->fetches_pushed % WEFT_KEPT];
+    weft_os_queued *queued = &os->queued[(uint64_t)os->fetches_pushed % WEFT_KEPT];
     const int64_t offered = weft_greatest(arrived, os->may_push);
     if (fetch->new_probabilities && os->copied < QUARTERS) {
         return copy_quarter(os, fetch, offered);
     }
     os->freed = weft_greatest(os->freed, os->completed - array->depth + 1);
-    uint32_t heads[WEFT_MAX_READERS];
-    for (int reader = 0; reader < WEFT_MAX_READERS; reader++) {
-        heads[reader] = os->heads[reader] + fetch->payloads[reader].count[os->part];
+    weft_os_rings heads;
+    for (int reader = 0; reader < WEFT_MAX_ARRAY_SIDE; reader++) {
+        heads.rows[reader] = os->heads.rows[reader] + fetch->readings[0].payloads[os->part][reader];
+        heads.columns[reader] =
+            os->heads.columns[reader] + fetch->readings[1].payloads[os->part][reader];
     }
-    make_room(os, heads);
+    make_room(os, &heads);
     int64_t cycle = offered;
     if (!weft_wait(&cycle, &os->finished, os->freed - 1, FREE_CYCLES)) {
         return false;
@@ -142,7 +157,7 @@ static bool push_part(weft_os *os) {
     add_wait(queued, WEFT_PE_STATE_CONFLICT, arrived);
     add_wait(queued, WEFT_PE_STATE_STARVED, offered);
     add_wait(queued, WEFT_PE_STATE_IMBALANCE, cycle);
-    memcpy(os->heads, heads, sizeof heads);
+    os->heads = heads;
     weft_record(&os->feeder.pushed, cycle);
     os->may_push = cycle + 1;
     if (++os->part == fetch->parts) {

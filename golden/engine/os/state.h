@@ -17,6 +17,11 @@ typedef struct {
     uint32_t covered[WEFT_MAX_ARRAY_SIDE]; // of each row: the columns that it works with
 } weft_os_queued;
 
+// Bytes of each reader's ring, from the job's start and modulo 2^16.
+typedef struct {
+    uint16_t rows[WEFT_MAX_ARRAY_SIDE], columns[WEFT_MAX_ARRAY_SIDE];
+} weft_os_rings;
+
 typedef struct {
     weft_lanes lanes[WEFT_KEPT][WEFT_MAX_READERS];
     uint16_t probabilities[WEFT_MAX_ARRAY_SIDE][WEFT_KEY_TILE];
@@ -37,25 +42,33 @@ typedef struct {
     weft_timeline finished; // of windows
     int64_t consumed;       // fetches that the PEs have been through
 
-    // Bytes of each reader's ring, from the job's start and modulo 2^32: those that have been
-    // pushed, and those that are free once a window is finished.
-    uint32_t heads[WEFT_MAX_READERS], tails[WEFT_KEPT][WEFT_MAX_READERS];
+    // The bytes that have been pushed, and those that may be once a window is finished.
+    weft_os_rings heads, limits[WEFT_KEPT];
+    uint16_t row_ring_bytes, column_ring_bytes;
     uint32_t weighed[WEFT_MAX_ARRAY_SIDE]; // each row's probabilities that are not 0
 
-    int64_t free[WEFT_MAX_PES]; // the cycle after each PE's last window
+    // A PE is free from the cycle after its last window, `origin` + its lag. The queues keep the
+    // PEs close together, so the lags are small.
+    int64_t origin, first_free;
+    int32_t lag[WEFT_MAX_PES], greatest_lag;
     bool outside[WEFT_MAX_PES]; // that window did not cover it
-    int64_t first_free;         // the least of `free`
     bool any_outside;
+    int32_t edges[WEFT_MAX_PES]; // of its clock in this tile, which are not counted yet
 
     weft_os_values values[]; // one, and only for events
 } weft_os;
 
+void weft_os_open_queues(weft_os *os);
 // Each takes all the steps of its rule that it can, and says whether it took any.
 bool weft_os_push_parts(weft_os *os);
 bool weft_os_run_pes(weft_os *os);
 
 static inline const weft_fetch *weft_os_fetch(const weft_os *os, int64_t index) {
-    return &os->feeder.fetches[index % WEFT_KEPT];
+    return &os->feeder.fetches[(uint64_t)index % WEFT_KEPT];
+}
+
+static inline int64_t weft_os_free(const weft_os *os, int pe) {
+    return os->origin + os->lag[pe];
 }
 
 // Only for events. `index` counts fetches: the window's last, and then its first.

@@ -44,9 +44,10 @@ static weft_status gather(kernel *k, int64_t first_pixel, int64_t group) {
         const weft_vector *windows = &k->patcher.patch.windows;
         for (int64_t i = 0; i < windows->length; i++) {
             const weft_decoded_window *window = (const weft_decoded_window *)windows->items + i;
+            const int16_t *values = weft_window_values(&k->patcher.patch, i);
             for (uint64_t mask = window->mask; mask != 0; mask &= mask - 1) {
                 const int lane = weft_lowest_one(mask);
-                k->activations[(window->first + lane) * k->band + q] = window->values[lane];
+                k->activations[(window->first + lane) * k->band + q] = values[lane];
                 k->nonzeros[window->first + lane]++;
             }
         }

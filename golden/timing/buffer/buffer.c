@@ -2,28 +2,28 @@
 
 #include <string.h>
 
-static weft_slot slot_for(uint32_t nonzero, bool packs) {
+static inline weft_slot slot_for(uint32_t nonzero, bool packs) {
     const bool fits = weft_count_ones(nonzero & 0xffff) <= WEFT_PACKED_PAYLOADS &&
                       weft_count_ones(nonzero >> WEFT_PAIR_BYTES) <= WEFT_PACKED_PAYLOADS;
     return nonzero == 0 ? WEFT_SLOT_EMPTY : packs && fits ? WEFT_SLOT_PACKED : WEFT_SLOT_RAW;
 }
 
-WEFT_CPU_DISPATCH static void fill(weft_operand_buffer *buffer, const weft_source *source,
-                                   const weft_box *box) {
-    const int words = buffer->job->array.buffer_bytes / WEFT_SLICE;
-    memset(buffer->nonzero, 0, (size_t)words * sizeof *buffer->nonzero);
-    for (int64_t run = 0; run < weft_box_runs(box); run++) {
+// Gives the number of slots that the box reaches into.
+static int fill(weft_operand_buffer *buffer, const weft_source *source, const weft_box *box) {
+    int64_t end = 0;
+    for (int64_t run = 0, runs = weft_box_runs(box); run < runs && box->length > 0; run++) {
         int64_t from = 0;
         int64_t to = 0;
         weft_box_run(box, run, &from, &to);
+        end = weft_greatest(end, to + box->length);
         for (int64_t done = 0; done < box->length; done += WEFT_SLICE) {
             const uint64_t bits = weft_bits_at(source->occupancy, from + done) &
                                   weft_lanes_within(done, 0, box->length);
-            uint32_t *word = &buffer->nonzero[(to + done) / WEFT_SLICE];
-            word[0] |= (uint32_t)(bits << to % WEFT_SLICE);
-            word[1] |= (uint32_t)(bits << to % WEFT_SLICE >> WEFT_SLICE);
+            const uint64_t at = (uint64_t)(to + done), placed = bits << at % WEFT_SLICE;
+            buffer->nonzero[at / WEFT_SLICE] |= (uint32_t)placed;
+            buffer->nonzero[at / WEFT_SLICE + 1] |= (uint32_t)(placed >> WEFT_SLICE);
         }
-        if (buffer->values && box->length > 0) {
+        if (buffer->values) {
             weft_tensor_read(source->operand->tensor, from, (size_t)box->length,
                              &buffer->values[to]);
             for (int64_t i = 0; i < box->length; i++) {
@@ -31,17 +31,25 @@ WEFT_CPU_DISPATCH static void fill(weft_operand_buffer *buffer, const weft_sourc
             }
         }
     }
-    memset(buffer->occupied, 0, sizeof buffer->occupied);
+    return (int)weft_divide_up(end, WEFT_SLICE);
+}
+
+WEFT_CPU_DISPATCH static void set_flags(weft_operand_buffer *buffer, int slots) {
     // Two slots of one line share their flags, so both take the greater kind.
-    const int twin = weft_line_bytes(buffer->job->array) > WEFT_SLICE;
-    for (int word = 0; word < words; word++) {
-        buffer->slots[word] =
-            (uint8_t)weft_greatest(slot_for(buffer->nonzero[word], buffer->packs),
-                                   slot_for(buffer->nonzero[word ^ twin], buffer->packs));
-        buffer->occupied[word / WEFT_WORD_BITS] |=
-            (uint64_t)(buffer->slots[word] != WEFT_SLOT_EMPTY) << word % WEFT_WORD_BITS;
+    const bool has_twins = weft_line_bytes(buffer->job->array) > WEFT_SLICE;
+    for (unsigned slot = 0; slot < (unsigned)slots; slot += 2) {
+        weft_slot even = slot_for(buffer->nonzero[slot], buffer->packs);
+        weft_slot odd = slot_for(buffer->nonzero[slot + 1], buffer->packs);
+        if (has_twins) {
+            even = odd = (weft_slot)weft_greatest(even, odd);
+        }
+        buffer->slots[slot] = (uint8_t)even;
+        buffer->slots[slot + 1] = (uint8_t)odd;
+        buffer->occupied[slot / WEFT_WORD_BITS] |=
+            (uint64_t)((even != WEFT_SLOT_EMPTY) | (odd != WEFT_SLOT_EMPTY) << 1)
+            << slot % WEFT_WORD_BITS;
     }
-    const int parts = words / WEFT_WORD_BITS;
+    const int parts = buffer->job->array.buffer_bytes / WEFT_SLICE / WEFT_WORD_BITS;
     for (int part = parts; part < WEFT_BUFFER_SLOTS / WEFT_WORD_BITS; part++) {
         buffer->occupied[part] = buffer->occupied[part - parts];
     }
@@ -50,7 +58,12 @@ WEFT_CPU_DISPATCH static void fill(weft_operand_buffer *buffer, const weft_sourc
 void weft_hold_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target) {
     const weft_box box = weft_block_box(buffer->job->descriptor, block, target);
     buffer->target = target;
-    fill(buffer, &buffer->sources[target], &box);
+    buffer->known->count = 0;
+    const size_t slots = (size_t)buffer->job->array.buffer_bytes / WEFT_SLICE;
+    memset(buffer->nonzero, 0, slots * sizeof *buffer->nonzero);
+    memset(buffer->slots, WEFT_SLOT_EMPTY, slots);
+    memset(buffer->occupied, 0, sizeof buffer->occupied);
+    set_flags(buffer, fill(buffer, &buffer->sources[target], &box));
 }
 
 bool weft_take_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target,

@@ -10,11 +10,34 @@ enum { WEFT_BUFFER_SLOTS = WEFT_MAX_BUFFER_BYTES / WEFT_SLICE };
 
 // What a reader sees of a slice. Lane i stands for the coordinate at `address` + i.
 typedef struct {
-    int64_t address;
+    int32_t address;
     uint32_t lanes;   // those that it reads
     uint32_t nonzero; // among them; weft_read_views() fills this in
     uint32_t cover;   // those that a dense array multiplies: padding too
 } weft_view;
+
+// What a fetch takes of one buffer, and the non-zeros that each part brings to each reader.
+typedef struct {
+    weft_rounds rounds;
+    uint8_t payloads[WEFT_MAX_PARTS][WEFT_MAX_ARRAY_SIDE];
+} weft_reading;
+
+// An engine makes the same fetches again and again, such as a strip's for each of its tiles. So the
+// latest are kept with their outcome, until the box changes.
+enum { WEFT_KNOWN_FETCHES = 256, WEFT_FETCH_HASH_BITS = 12 };
+
+typedef struct {
+    int readers;
+    weft_reading reading;
+    weft_view views[WEFT_MAX_ARRAY_SIDE];
+} weft_known_fetch;
+
+typedef struct {
+    int64_t count; // since the box was taken
+    unsigned last; // that was wanted
+    uint8_t by_hash[1 << WEFT_FETCH_HASH_BITS];
+    weft_known_fetch latest[WEFT_KNOWN_FETCHES];
+} weft_known_fetches;
 
 // The box that was taken last. An engine uses it through the functions below.
 typedef struct {
@@ -30,6 +53,7 @@ typedef struct {
     // A bit for each slot that is not empty. A smaller buffer's bits repeat, as its addresses wrap.
     uint64_t occupied[WEFT_BUFFER_SLOTS / WEFT_WORD_BITS];
     int32_t *values, *indices; // only for events: of each coordinate, and its place in the tensor
+    weft_known_fetches *known;
 } weft_operand_buffer;
 
 // Takes the block's box of `target` in `*cycle`, or once it is filled. False if that is not known
@@ -40,14 +64,10 @@ bool weft_take_operand(weft_operand_buffer *buffer, const weft_block *block, wef
 // The same for a box that the engine knows to be filled. The loader does not get a half back.
 void weft_hold_operand(weft_operand_buffer *buffer, const weft_block *block, weft_target target);
 
-// The non-zeros that each part of a fetch brings to one reader.
-typedef struct {
-    uint8_t count[WEFT_MAX_PARTS];
-} weft_part_payloads;
-
-// One fetch: fills in each reader's `nonzero` and `payloads`, and counts the words that are read.
-weft_rounds weft_read_parts(const weft_operand_buffer *buffer, weft_view *views, int readers,
-                            weft_part_payloads *payloads);
+// One fetch: fills in each reader's `nonzero`, and counts the words that are read. What it gives
+// lasts until the next fetch.
+const weft_reading *weft_read_parts(const weft_operand_buffer *buffer, weft_view *views,
+                                    int readers);
 // The same for an engine that takes whole slices. Gives the bank cycles.
 int64_t weft_read_views(const weft_operand_buffer *buffer, weft_view *views, int readers);
 

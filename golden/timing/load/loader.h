@@ -43,7 +43,9 @@ typedef struct {
     int64_t port_free;
     // The run that is being decoded.
     weft_stream stream;
-    weft_cursor cursor;
+    weft_cursor cursor; // past `piece`, if that waits for its beats
+    weft_piece piece;
+    bool piece_waits;
     int64_t position, piece_cycle;
     // The line that was touched last.
     struct {

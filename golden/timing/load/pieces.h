@@ -30,7 +30,7 @@ typedef struct {
 } weft_piece;
 
 // Moves the cursor past the next piece.
-weft_piece weft_next_piece(const weft_stream *stream, weft_cursor *cursor);
+void weft_next_piece(const weft_stream *stream, weft_cursor *cursor, weft_piece *piece);
 // Of the chunk that starts at `first`, in a format that has pointers. Only bitmask needs `size`.
 int64_t weft_chunk_bytes(weft_format format, const uint32_t *occupancy, int64_t first,
                          int64_t size);

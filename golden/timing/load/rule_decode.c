@@ -69,7 +69,7 @@ static void fill_line(weft_loader *loader, const weft_load_run *run, const weft_
         loader->line.is_owed = false;
         weft_count(loader->job, WEFT_COUNTER_BUFFER_BYTES_WRITTEN,
                    weft_least(loader->stream.limits.lanes, WEFT_SLICE) *
-                       weft_count_ones(loader->line.slots));
+                       weft_count_ones_in_lane(loader->line.slots));
         if (loader->job->events) {
             weft_tell_fill(loader, cycle);
         }
@@ -77,21 +77,23 @@ static void fill_line(weft_loader *loader, const weft_load_run *run, const weft_
 }
 
 static bool decode_piece(weft_loader *loader, const weft_load_run *run) {
-    weft_cursor cursor = loader->cursor;
-    const weft_piece piece = weft_next_piece(&loader->stream, &cursor);
-    const int64_t end_beat = weft_beats_for(loader->job, loader->position + piece.needs);
+    const weft_piece *piece = &loader->piece;
+    if (!loader->piece_waits) {
+        weft_next_piece(&loader->stream, &loader->cursor, &loader->piece);
+    }
+    const int64_t end_beat = weft_beats_for(loader->job, loader->position + piece->needs);
     int64_t cycle = loader->piece_cycle + 1;
-    if (!weft_wait(&cycle, &loader->beats->landed, end_beat - 1, 1)) {
+    loader->piece_waits = !weft_wait(&cycle, &loader->beats->landed, end_beat - 1, 1);
+    if (loader->piece_waits) {
         return false;
     }
-    const bool ends = cursor.bytes_left == 0;
-    fill_line(loader, run, &piece, cycle);
-    weft_count(loader->job, WEFT_COUNTER_BYTES_METADATA, piece.metadata);
+    const bool ends = loader->cursor.bytes_left == 0;
+    fill_line(loader, run, piece, cycle);
+    weft_count(loader->job, WEFT_COUNTER_BYTES_METADATA, piece->metadata);
     weft_count(loader->job, WEFT_COUNTER_BUSY_CYCLES_DECODER, 1);
     loader->piece_cycle = cycle;
-    loader->cursor = cursor;
     loader->position =
-        ends ? end_beat * loader->job->array.bus_bytes : loader->position + piece.bytes;
+        ends ? end_beat * loader->job->array.bus_bytes : loader->position + piece->bytes;
     while (loader->freed.count < weft_beat_of(loader->job, loader->position)) {
         weft_record(&loader->freed, cycle);
     }

@@ -77,7 +77,7 @@ static bool open_next_beat(weft_storer *storer, int64_t address, int64_t *cycle)
 static void finish_pixel(weft_storer *storer, const weft_block *block) {
     const int64_t cycle = storer->pack_free - 1;
     storer->pack_fragment = 0;
-    storer->pack_pixel = (storer->pack_pixel + 1) % block->pixels;
+    storer->pack_pixel = storer->pack_pixel + 1 < block->pixels ? storer->pack_pixel + 1 : 0;
     if (storer->pack_pixel % storer->geometry.strip_pixels == 0) {
         weft_record(&storer->strip_packed, cycle);
     }
