@@ -126,7 +126,7 @@ const weft_case_form weft_case_forms[] = {
     [WEFT_LAYER_ATTENTION] = {{
         {"q", 4, {{S(BATCH)}, {S(GROUPS), S(SHARERS)}, {S(QUERIES)}, {S(KEY_SIZE)}}, 3},
         {"k", 4, {{S(BATCH)}, {S(GROUPS)}, {S(KEYS)}, {S(KEY_SIZE)}}, 3},
-        {"v", 4, {{S(BATCH)}, {S(GROUPS)}, {S(KEYS)}, {S(VALUE_SIZE)}}, 3}},
+        {"v", 4, {{S(BATCH)}, {S(GROUPS)}, {S(KEYS)}, {S(VALUE_SIZE)}}, 2}},
         {"mask", 4, {{S(BATCH)}, {S(GROUPS), S(SHARERS)}, {S(QUERIES)}, {S(KEYS)}}, 3},
         &attends, .replaces = WEFT_LAYER_CONV, .odds = 4},
     [WEFT_LAYER_MHA] = {{

@@ -147,11 +147,11 @@ static void draw_operand(weft_random *random, const weft_pins *pins, weft_case *
         tensor->density =
             llround(WEFT_FULL_DENSITY * (operand ? pinned->weight_density : pinned->input_density));
     const int own = (int)weft_draw(random, 0, WEFT_FORMAT_COUNT - 1);
-    if (!pinned->given[WEFT_OPTION_FORMAT] && weft_one_in(random, 4) &&
-        (row->kind == WEFT_IS_WEIGHT || !is_two_of_four(own)))
+    if (!pinned->given[WEFT_OPTION_FORMAT] && weft_one_in(random, 4))
         tensor->own_format = own + 1;
-    tensor->is_two_of_four =
-        row->kind == WEFT_IS_WEIGHT && is_two_of_four(tensor->own_format ? own : c->options.format);
+    tensor->is_two_of_four = tensor->own_format
+                                 ? is_two_of_four(own)
+                                 : row->kind == WEFT_IS_WEIGHT && is_two_of_four(c->options.format);
 }
 
 // Brings a typical sum into the range of the result or of the softmax, so that not all saturate.

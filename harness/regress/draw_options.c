@@ -108,16 +108,20 @@ static bool pins_sizes(const weft_pins *pins) {
            given[WEFT_OPTION_BUS_WIDTH] || given[WEFT_OPTION_BANDWIDTH];
 }
 
-// The sizes change together, and on one array, to keep the models few.
+// The sizes change together, to keep the models few. The narrowest window has fewer lanes than
+// there are rows to share them.
 static void draw_other_sizes(weft_random *random, weft_options *options) {
     static const struct {
+        int rows;
         int64_t window, depth, buffer;
         const char *bus;
-    } builds[] = {
-        {4, 32, 4096, "32"}, {16, 1, 16384, "64"}, {64, 2, 8192, "256"}, {128, 3, 65536, "512"}};
+    } builds[] = {{9, 4, 32, 4096, "32"},
+                  {3, 16, 1, 16384, "64"},
+                  {3, 64, 2, 8192, "256"},
+                  {3, 128, 3, 65536, "512"}};
     const int64_t build = weft_draw(random, 0, sizeof builds / sizeof *builds - 1);
     weft_error unused;
-    options->array = (weft_array){.rows = 3, .columns = 2};
+    options->array = (weft_array){.rows = builds[build].rows, .columns = 2};
     options->intersect_window = builds[build].window;
     options->intersect_depth = builds[build].depth;
     options->buffer_size = builds[build].buffer;

@@ -41,11 +41,14 @@ static int64_t draw_bias(const weft_case *c, weft_random *random) {
     return c->bias == WEFT_CONSTANTS_ALIKE ? 1 : weft_draw(random, -50000, 50000);
 }
 
-// Powers of two make the ties that rounding must break.
+// Powers of two make the ties that rounding must break, and their neighbours just miss them.
 static int64_t draw_multiplier(const weft_case *c, weft_random *random) {
     if (c->requant == WEFT_CONSTANTS_EXTREME)
         return WEFT_PICK(random, INT32_MIN, -(1 << 30), -1, 0, 1, 1 << 30, INT32_MAX);
-    return c->requant == WEFT_CONSTANTS_ALIKE ? 1 << 30 : weft_draw(random, 1 << 30, INT32_MAX);
+    if (c->requant == WEFT_CONSTANTS_ALIKE)
+        return 1 << 30;
+    return weft_one_in(random, 3) ? (1 << 30) + WEFT_PICK(random, -1, 1)
+                                  : weft_draw(random, 1 << 30, INT32_MAX);
 }
 
 static int64_t draw_shift(const weft_case *c, weft_random *random) {
