@@ -7,21 +7,23 @@ import argparse
 import os
 import re
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from mutation.hunt import Hunt
 from mutation.mutants import Mutant, digest, draw_mutants
-from mutation.regression import BrokenRun, Regression
+from mutation.regression import BrokenRun, Regression, read_builds
 from mutation.score import describe, print_score, read_reasons
 from mutation.switched_rtl import VARIABLE, switch_in
 
 ROOT = Path(__file__).resolve().parent.parent
 REASONS = ROOT / "tests/mutation/survivors.toml"
+BUILDS = ROOT / "tests/mutation/builds.toml"
 # All that a verdict follows from.
 DECIDING = [
     "rtl/**/*.sv*",
     "golden/**/*.*",
     "harness/**/*.*",
+    "scripts/mutation/hunt.py",
     "scripts/mutation/regression.py",
     "tests/mutation/builds.toml",
 ]
@@ -47,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("weft", type=Path)
     parser.add_argument("folder", type=Path, help="for the switched RTL and the verdicts")
     parser.add_argument("--seed", type=int, default=1, help="chooses the mutants")
-    parser.add_argument("--count", type=positive, default=250)
+    parser.add_argument("--count", type=positive, default=250, help="beside the clock enables'")
     parser.add_argument("--shard", type=shard, default="0/1", help="I/N: every Nth, from the Ith")
     parser.add_argument("--jobs", type=positive, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--list", action="store_true", help="print the mutants, and run none")
@@ -66,26 +68,13 @@ def read_rtl() -> dict[str, str]:
     return {str(path.relative_to(ROOT / "rtl")): path.read_text() for path in paths}
 
 
-def run_missing(regression: Regression, mutants: list[Mutant], verdicts: Path, jobs: int) -> None:
+def run_missing(hunt: Hunt, mutants: list[Mutant], verdicts: Path) -> None:
     """A verdict's file holds the flags of the failing case, or nothing for a survivor."""
     missing = [mutant for mutant in mutants if not (verdicts / mutant.name).exists()]
-    if missing and not (verdicts / "0").exists():
-        print("building the models, and running the cases with no mutant on", file=sys.stderr)
-        if failure := regression.first_failure():
-            raise BrokenRun(f"a case fails with no mutant on: {failure}")
-        write_whole(verdicts / "0", "")
-
-    def run(mutant: Mutant) -> str:
-        failure = regression.first_failure(mutant.name, mutant.file)
-        write_whole(verdicts / mutant.name, failure or "")
-        return f"{mutant.name} {mutant.file}:{mutant.line} {failure or 'survived'}"
-
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        for done, line in enumerate(pool.map(run, missing), len(mutants) - len(missing) + 1):
-            print(f"{done}/{len(mutants)} {line}", file=sys.stderr)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for done, (mutant, flags) in enumerate(hunt.verdicts(missing), len(mutants) - len(missing) + 1):
+        write_whole(verdicts / mutant.name, flags)
+        place = f"{mutant.name} {mutant.file}:{mutant.line}"
+        print(f"{done}/{len(mutants)} {place} {flags or 'survived'}", file=sys.stderr)
 
 
 def main() -> int:
@@ -109,8 +98,9 @@ def main() -> int:
     paths = sorted(path for pattern in DECIDING for path in ROOT.glob(pattern))
     verdicts = arguments.folder / f"verdicts-{digest(switched, *map(Path.read_bytes, paths))[:12]}"
     print(f"to see a mutant fail: {VARIABLE}=NAME weft regress --rtl {rtl} FLAGS", file=sys.stderr)
-    regression = Regression(arguments.weft, rtl, sources)
-    run_missing(regression, mutants[arguments.shard], verdicts, arguments.jobs)
+    regression = Regression(arguments.weft, rtl, arguments.jobs)
+    hunt = Hunt(regression.first_failure, read_builds(BUILDS, sources), arguments.jobs)
+    run_missing(hunt, mutants[arguments.shard], verdicts)
 
     if left := sum(not (verdicts / mutant.name).exists() for mutant in mutants):
         print(f"the shard is done; the score needs {left} more verdicts in {verdicts}")

@@ -1,4 +1,4 @@
-"""Runs `weft regress` on the switched RTL, with one mutant on."""
+"""Runs `weft regress` on the switched RTL, with some mutants on."""
 
 import os
 import re
@@ -10,16 +10,9 @@ from pathlib import Path
 
 from dataflows import DATAFLOWS
 
+from .mutants import Mutant
 from .switched_rtl import VARIABLE
 
-# Most mutants fall in the first few cases of some model, so the models take turns.
-ROUNDS = [range(0, 12), range(12, 100), range(100, 300)]
-BUILDS = Path(__file__).resolve().parents[2] / "tests/mutation/builds.toml"
-# The default banks. Pinning them spares a probed model of each dataflow, whose events would also
-# differ for mutants that change nothing on the ports.
-FIRST_BUILD = "--array=2x4 --banks=16"
-MODELS = [(dataflow, FIRST_BUILD) for dataflow in DATAFLOWS]
-MODELS += tomllib.loads(BUILDS.read_text())["builds"]
 MISMATCH = 1
 
 
@@ -40,36 +33,42 @@ def files_of(dataflow: str, sources: dict[str, str]) -> set[str]:
 
 
 @dataclass(frozen=True)
+class Build:
+    flags: tuple[str, ...]
+    cases: int
+    files: set[str]
+
+
+def read_builds(path: Path, sources: dict[str, str]) -> list[Build]:
+    rows = enumerate(tomllib.loads(path.read_text())["builds"], 1)
+    return [
+        Build(
+            (f"--dataflow={flow}", *pins.split(), f"--seed={seed}"), cases, files_of(flow, sources)
+        )
+        for seed, (flow, cases, pins) in rows
+    ]
+
+
+@dataclass(frozen=True)
 class Regression:
     weft: Path
     rtl: Path
-    sources: dict[str, str]
+    jobs: int
 
-    def failure(self, mutant: str, flags: list[str]) -> str | None:
-        """The flags that run the first failing case alone."""
+    def first_failure(self, mutants: list[Mutant], build: Build, cases: range) -> int | None:
         with tempfile.TemporaryDirectory() as folder:
-            quick = ["--max-failures=1", "--shrink=0", "--jobs=1", f"--out={folder}"]
+            flags = [*build.flags, f"--first={cases.start}", f"--count={len(cases)}"]
+            flags += ["--max-failures=1", "--shrink=0", f"--jobs={self.jobs}", f"--out={folder}"]
             done = subprocess.run(
-                [self.weft, "regress", f"--rtl={self.rtl}", *flags, *quick],
-                env={**os.environ, VARIABLE: mutant},
+                [self.weft, "regress", f"--rtl={self.rtl}", *flags],
+                env={**os.environ, VARIABLE: ",".join(mutant.name for mutant in mutants)},
                 capture_output=True,
                 text=True,
                 errors="replace",
             )
-            saved = re.search(r"case-(\d+)", " ".join(os.listdir(folder)))
+            saved = re.findall(r"case-(\d+)", " ".join(os.listdir(folder)))
         if done.returncode == 0:
             return None
         if done.returncode != MISMATCH or not saved:
             raise BrokenRun(f"weft ended with status {done.returncode}:\n{done.stderr}")
-        pins = [flag for flag in flags if not flag.startswith(("--first", "--count"))]
-        return " ".join([*pins, f"--first={saved[1]}", "--count=1"])
-
-    def first_failure(self, mutant: str = "0", file: str = "weft_top.sv") -> str | None:
-        dataflows = [name for name in DATAFLOWS if file in files_of(name, self.sources)]
-        for cases in ROUNDS:
-            for seed, (dataflow, build) in enumerate(MODELS, 1):
-                flags = [f"--dataflow={dataflow}", *build.split(), f"--seed={seed}"]
-                flags += [f"--first={cases.start}", f"--count={len(cases)}"]
-                if dataflow in dataflows and (found := self.failure(mutant, flags)):
-                    return found
-        return None
+        return min(map(int, saved))

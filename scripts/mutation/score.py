@@ -1,14 +1,14 @@
 """Sets the verdicts beside the reasons for which mutants may survive."""
 
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from .mutants import Mutant
 
 LEAST_MUTANTS = 200
-LEAST_PERCENT = 97
+LEAST_PERCENT = 99
 
 
 @dataclass(frozen=True)
@@ -37,29 +37,57 @@ def describe(mutant: Mutant) -> str:
     )
 
 
+def verdict_of(is_caught: bool, reason: Reason | None) -> str:
+    return "caught" if is_caught else "equivalent" if reason and reason.equivalent else "missed"
+
+
+def changing(tally: Counter[str]) -> int:
+    return tally["caught"] + tally["missed"]
+
+
+def share(tally: Counter[str]) -> str:
+    """Rounded down, so that a share below the limit never reads as the limit."""
+    return f"{1000 * tally['caught'] // max(changing(tally), 1) / 10}%"
+
+
+def print_table(rows: dict[str, Counter[str]]) -> None:
+    width = max(map(len, rows))
+    print(f"{'':{width}}  mutants  equivalent  missed  caught   share")
+    for name, row in rows.items():
+        print(
+            f"{name:{width}}{row.total():9}{row['equivalent']:12}{row['missed']:8}"
+            f"{row['caught']:8}{share(row):>8}"
+        )
+
+
 def print_score(caught: dict[Mutant, bool], reasons: dict[str, Reason]) -> list[str]:
-    """Returns how it falls short."""
+    """Returns how it falls short. The enables' mutants are easy, so they cannot lift the others."""
     faults = []
-    tally: Counter[str] = Counter()
+    gates: dict[str, Counter[str]] = defaultdict(Counter)
+    drawn: Counter[str] = Counter()
     for mutant, is_caught in caught.items():
         reason = reasons.get(mutant.name)
-        is_equivalent = reason is not None and reason.equivalent
-        verdict = "caught" if is_caught else "equivalent" if is_equivalent else "missed"
-        tally[verdict] += 1
-        if is_caught and is_equivalent:
+        verdict = verdict_of(is_caught, reason)
+        (gates[mutant.gate] if mutant.gate else drawn)[verdict] += 1
+        if is_caught and reason and reason.equivalent:
             faults.append(f"{mutant.name} is listed as equivalent, but was caught")
         if not is_caught:
             print(f"{describe(mutant)}\n  {verdict}: {reason.text if reason else 'NO REASON'}")
             faults += [] if reason else [f"{mutant.name} survived, and has no reason"]
 
-    changing = tally["caught"] + tally["missed"]
+    enables = sum(gates.values(), Counter[str]())
+    whole = enables + drawn
+    print_table({**gates, "all clock enables": enables, "drawn": drawn})
     print(
-        f"{len(caught)} mutants in {len({mutant.file for mutant in caught})} files: "
-        f"{tally['equivalent']} equivalent; of the other {changing}, "
-        f"{tally['caught']} caught ({tally['caught'] / max(changing, 1):.1%})"
+        f"{whole.total()} mutants in {len({mutant.file for mutant in caught})} files: "
+        f"{whole['equivalent']} equivalent; of the other {changing(whole)}, "
+        f"{whole['caught']} caught ({share(whole)}); "
+        f"clock enables: {enables['caught']} of {changing(enables)} caught"
     )
-    if len(caught) < LEAST_MUTANTS:
-        faults.append(f"fewer than {LEAST_MUTANTS} mutants")
-    if 100 * tally["caught"] < LEAST_PERCENT * changing:
-        faults.append(f"under {LEAST_PERCENT}% were caught")
+    if drawn.total() < LEAST_MUTANTS:
+        faults.append(f"fewer than {LEAST_MUTANTS} mutants were drawn")
+    if 100 * drawn["caught"] < LEAST_PERCENT * changing(drawn):
+        faults.append(f"under {LEAST_PERCENT}% of the drawn mutants were caught")
+    if enables["missed"] or not enables["caught"]:
+        faults.append("a fault in a clock enable was missed, or none was planted")
     return faults

@@ -1,4 +1,4 @@
-"""Puts all mutants into one copy of the RTL. WEFT_MUTANT names the one that is on, or is 0."""
+"""Puts all mutants into one copy of the RTL. WEFT_MUTANT names those that are on, with commas."""
 
 import re
 from collections import defaultdict
@@ -8,11 +8,16 @@ from .sites import Site
 
 PACKAGE = "weft_pkg.sv"
 VARIABLE = "WEFT_MUTANT"
-SWITCH = rf'package mutant; int on = $c32("strtol(getenv(\"{VARIABLE}\"), 0, 16)"); endpackage '
+NAMES = rf"getenv(\"{VARIABLE}\")"
 
 
 def is_on(mutant: Mutant) -> str:
-    return f"mutant::on == 'h{mutant.name}"
+    """Not one bit: Verilator 5.006 fails on a port that reduces to a variable of a package."""
+    return f"mutant::on_{mutant.name} == 1"
+
+
+def switch_of(mutant: Mutant) -> str:
+    return rf'int on_{mutant.name} = $c32("({NAMES} && strstr({NAMES}, \"{mutant.name}\"))");'
 
 
 def insertions(source: str, site: Site, mutants: list[Mutant]) -> list[tuple[int, str]]:
@@ -42,5 +47,7 @@ def switch_in(sources: dict[str, str], mutants: list[Mutant]) -> dict[str, str]:
     for file, texts in added.items():
         for at, text in sorted(texts, reverse=True):
             copy[file] = copy[file][:at] + text + copy[file][at:]
-    copy[PACKAGE] = SWITCH + copy[PACKAGE]
+    copy[PACKAGE] = (
+        f"package mutant; {' '.join(map(switch_of, mutants))} endpackage {copy[PACKAGE]}"
+    )
     return copy

@@ -2,10 +2,15 @@
 
 import contextlib
 import io
+import re
 import unittest
+from collections.abc import Callable
 from dataclasses import replace
 
+from mutate import read_rtl
+from mutation.hunt import Hunt
 from mutation.mutants import Mutant, draw_mutants
+from mutation.regression import BrokenRun, Build
 from mutation.score import Reason, print_score
 from mutation.switched_rtl import switch_in
 
@@ -68,25 +73,98 @@ class Edits(unittest.TestCase):
         (mutant,) = draw_mutants(sources, 1, 9)
         self.assertEqual(
             switch_in(sources, [mutant])["a.sv"],
-            f"assign x = mutant::on == 'h{mutant.name} ? (a - b) : (a + b);",
+            f"assign x = mutant::on_{mutant.name} == 1 ? (a - b) : (a + b);",
         )
 
 
+class Enables(unittest.TestCase):
+    def test_an_enable_is_followed_to_its_logic(self) -> None:
+        sources = {
+            "top.sv": "weft_b u_b (.on_o(on));\nweft_clock_gate u_gate (\n.enable_i(on));",
+            "weft_b.sv": "assign on_o = a || b;\nassign b = c && d;\nassign other = c && d;",
+        }
+        self.assertEqual(
+            {mutant.after for mutant in draw_mutants(sources, 1, 0) if mutant.gate == "top.u_gate"},
+            {
+                ".enable_i(1'b1));",
+                ".enable_i(1'b0));",
+                "assign on_o = a && b;",
+                "assign on_o = 1'b0 || b;",
+                "assign on_o = a || 1'b0;",
+                "assign b = 1'b1 && d;",
+                "assign b = c && 1'b1;",
+            },
+        )
+
+    def test_every_gate_of_the_rtl_gets_mutants(self) -> None:
+        sources = read_rtl()
+        gates = re.findall(r"\bweft_clock_gate\s+u_\w+\s*\(", "".join(sources.values()))
+        mutants = draw_mutants(sources, 1, 0)
+        for kind in ("stuck on", "stuck off", "lost term"):
+            self.assertEqual(len({m.gate for m in mutants if m.edit.kind == kind}), len(gates))
+
+
+class Hunting(unittest.TestCase):
+    def caught(self, fails: Callable[[set[int], int], bool]) -> dict[int, str]:
+        """Mutants go by their lines. Of the two on lines 1 and 2 only the first can act."""
+        source = "assign x = a + b\n + c;\n" + "assign y = a + b;\n" * 18
+
+        def first_failure(mutants: list[Mutant], _: Build, cases: range) -> int | None:
+            lines = {mutant.line for mutant in mutants}
+            lines -= {2} if 1 in lines else set()
+            return next((case for case in cases if fails(lines, case)), None)
+
+        hunt = Hunt(first_failure, [Build((), 400, {"a.sv"})], 1)
+        verdicts = list(hunt.verdicts(draw_mutants({"a.sv": source}, 1, 99)))
+        self.assertEqual(sorted(mutant.line for mutant, _ in verdicts), list(range(1, 21)))
+        return {mutant.line: flags.split()[0] for mutant, flags in verdicts if flags}
+
+    def test_each_mutant_gets_its_own_first_case(self) -> None:
+        first = {2: 50, 3: 32, 4: 32, 9: 431, 10: 432}
+        self.assertEqual(
+            self.caught(lambda on, case: any(first.get(line) == case for line in on)),
+            {2: "--first=50", 3: "--first=32", 4: "--first=32", 9: "--first=431"},
+        )
+
+    def test_a_failure_of_two_together_catches_neither(self) -> None:
+        self.assertEqual(
+            self.caught(lambda on, case: {3, 7} <= on or (7 in on and case == 200)),
+            {7: "--first=200"},
+        )
+
+    def test_a_case_that_always_fails_catches_none(self) -> None:
+        with self.assertRaises(BrokenRun):
+            self.caught(lambda _, case: case == 100)
+
+
 class Score(unittest.TestCase):
-    def faults(self, count: int, survivors: int, reasons: int, equivalent: bool) -> list[str]:
+    def faults(
+        self, count: int, survivors: int, reasons: int, equivalent: bool, enables: str = "c" * 200
+    ) -> list[str]:
+        """`enables` has a letter for each of their mutants: caught or missed."""
         (sample,) = draw_mutants({"a.sv": "assign x = a + b;"}, 1, 1)
         caught: dict[Mutant, bool] = {
             replace(sample, name=str(index)): index >= survivors for index in range(count)
         }
+        known = {str(index): Reason(equivalent, "why") for index in range(reasons)}
+        for index, letter in enumerate(enables):
+            caught[replace(sample, name=f"e{index}", gate="gate")] = letter == "c"
+            known[f"e{index}"] = Reason(False, "why")
         with contextlib.redirect_stdout(io.StringIO()):
-            return print_score(caught, {str(i): Reason(equivalent, "why") for i in range(reasons)})
+            return print_score(caught, known)
 
     def test_each_target_is_held(self) -> None:
-        self.assertEqual(self.faults(200, 6, 6, False), [])
-        self.assertEqual(self.faults(200, 7, 7, True), [])
-        self.assertEqual(self.faults(200, 7, 7, False), ["under 97% were caught"])
-        self.assertEqual(self.faults(199, 0, 0, False), ["fewer than 200 mutants"])
-        self.assertEqual(self.faults(200, 1, 0, False), ["0 survived, and has no reason"])
+        short = "under 99% of the drawn mutants were caught"
+        self.assertEqual(self.faults(200, 2, 2, False), [])
+        self.assertEqual(self.faults(200, 3, 3, True), [])
+        self.assertEqual(self.faults(200, 3, 3, False), [short])
+        self.assertEqual(self.faults(199, 0, 0, False), ["fewer than 200 mutants were drawn"])
+        self.assertEqual(self.faults(200, 3, 2, False), ["2 survived, and has no reason", short])
         self.assertEqual(
             self.faults(200, 0, 1, True), ["0 is listed as equivalent, but was caught"]
         )
+        for enables in ("", "c" * 200 + "m"):
+            self.assertEqual(
+                self.faults(200, 0, 0, False, enables),
+                ["a fault in a clock enable was missed, or none was planted"],
+            )
