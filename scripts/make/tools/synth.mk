@@ -7,7 +7,7 @@ SYNTH_TESTS = $(if $(DATA),DATA=$(call quote,$(DATA))) $(SYNTH_PYTHON) -m unitte
 
 .PHONY: synth modules test-synth synth-deps
 synth-deps: yosys-deps $(BUILD)/venv/synth/ready
-	@scripts/install_packages.sh opensta qflow-tech-osu018
+	@scripts/install_packages.sh $$(command -v sta >/dev/null || echo opensta) $(if $(LIBERTY),,qflow-tech-osu018)
 
 synth: $(WEFT) synth-deps ## Map to cells, time, and simulate the netlist [LIBERTY=file] [ARRAY=2x2] [DATAFLOW=name] [ENGINE=folder]
 	@$(SYNTH_PYTHON) -m synth $(SYNTH_OPTIONS) $(ARGS)
