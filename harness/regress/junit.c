@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/json.h"
 #include "harness/regress/record.h"
 
 // XML 1.0 has no way to write most control characters.
@@ -36,8 +37,8 @@ static bool write_failure(FILE *stream, const json_t *record) {
     const bool ok = fclose(text) == 0;
     if (ok) {
         const json_t *mismatch = json_object_get(record, "mismatch");
-        write_text(stream, "><failure type=\"", weft_record_text(mismatch, "kind"));
-        write_text(stream, "\" message=\"", weft_record_text(mismatch, "message"));
+        write_text(stream, "><failure type=\"", weft_text_at(mismatch, "kind"));
+        write_text(stream, "\" message=\"", weft_text_at(mismatch, "message"));
         write_text(stream, "\">", account);
         fputs("</failure></testcase>\n", stream);
     }
@@ -47,7 +48,7 @@ static bool write_failure(FILE *stream, const json_t *record) {
 
 bool weft_junit_write_case(FILE *stream, const char *command, const json_t *record) {
     fprintf(stream, "<testcase classname=\"%s", command);
-    write_text(stream, ".", weft_record_text(json_object_get(record, "features"), "op"));
+    write_text(stream, ".", weft_text_at(json_object_get(record, "features"), "op"));
     fprintf(stream, "\" name=\"case %" PRId64 "\" time=\"%.3f\"", weft_record_number(record),
             json_number_value(json_object_get(record, "seconds")));
     if (json_is_true(json_object_get(record, "passed")))

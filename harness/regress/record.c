@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "harness/base/hash.h"
+#include "harness/base/json.h"
 #include "harness/regress/generate.h"
 #include "harness/report/divergence.h"
 #include "harness/report/json.h"
@@ -108,11 +109,6 @@ bool weft_record_is_valid(json_t *record) {
     return true;
 }
 
-const char *weft_record_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 void weft_record_print_failure(FILE *stream, const json_t *record) {
     fprintf(stream, "case %" PRId64 ": ", weft_record_number(record));
     weft_print_mismatch(stream, json_object_get(record, "mismatch"));
@@ -124,7 +120,7 @@ void weft_record_print_shrunk(FILE *stream, const json_t *record) {
         return;
     fprintf(stream, "case %" PRId64 ", shrunk: ", weft_record_number(record));
     weft_print_mismatch(stream, json_object_get(shrunk, "mismatch"));
-    fputs(weft_record_text(shrunk, "listing"), stream);
+    fputs(weft_text_at(shrunk, "listing"), stream);
 }
 
 void weft_record_print_both(FILE *stream, const json_t *record) {

@@ -17,8 +17,6 @@ static inline int64_t weft_record_number(const json_t *record) {
     return json_integer_value(json_object_get(record, "case"));
 }
 
-// The text under `key`, or "".
-const char *weft_record_text(const json_t *object, const char *key);
 // The failure, and that of its shrunk form, each with its command.
 void weft_record_print_failure(FILE *stream, const json_t *record);
 void weft_record_print_shrunk(FILE *stream, const json_t *record);
