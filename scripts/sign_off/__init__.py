@@ -1,0 +1,1 @@
+"""`make sign-off`; docs/verification.md explains it."""
