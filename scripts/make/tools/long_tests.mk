@@ -17,10 +17,10 @@ test-units: $(WEFT) ## Test single units of the RTL with `weft block` [ARGS='--c
 
 check-sizes: $(WEFT) ## Co-simulate each dataflow with the least and greatest window, buffer and bus
 	for dataflow in $(ENGINES); do \
-	    least='--intersect-window 4 --intersect-depth 32 --buffer-size 4KiB --bus-width 32'; \
-	    greatest='--intersect-window 128 --intersect-depth 3 --buffer-size 64KiB --bus-width 512'; \
+	    least='--array 9x2 --intersect-window 4 --intersect-depth 32 --buffer-size 4KiB --bus-width 32'; \
+	    greatest='--array 3x2 --intersect-window 128 --intersect-depth 3 --buffer-size 64KiB --bus-width 512'; \
 	    for sizes in "$$least" "$$greatest"; do \
-	        flags="--dataflow $$dataflow --array 3x2 $$sizes $(ARGS)"; \
+	        flags="--dataflow $$dataflow $$sizes $(ARGS)"; \
 	        $(WEFT) run tests/workloads/buffers.yaml --blocking random $$flags && \
 	        $(WEFT) regress --count 200 --out $(BUILD)/regress $$flags || exit; \
 	    done; \
