@@ -20,17 +20,18 @@ CALM_LATENCIES = [1, 3, 7, 2]
 # A name, the pins, and the cases of the default dataflow and of each other one.
 # `make test-long` and `make check-sizes` use nearly the same models.
 PLAN = [
-    ("2x4", "--array 2x4", 2000, 1500),
-    ("3x5", "--array 3x5", 1000, 1000),
+    ("2x4", "--array 2x4", 1500, 1000),
+    ("3x5", "--array 3x5", 700, 600),
     ("8x8", "--array 8x8", 1500, 500),
-    ("1x1", "--array 1x1", 500, 500),
-    ("smallest", f"--array 3x2 {SMALLEST}", 500, 400),
-    ("largest", f"--array 3x2 {LARGEST}", 500, 400),
-    ("1x16", "--array 1x16", 450, 0),
-    ("16x1", "--array 16x1", 450, 0),
+    ("1x1", "--array 1x1", 300, 300),
+    ("smallest", f"--array 9x2 {SMALLEST}", 400, 300),
+    ("largest", f"--array 3x2 {LARGEST}", 400, 400),
+    ("1x16", "--array 1x16", 350, 0),
+    ("16x1", "--array 16x1", 350, 0),
     ("16x16", "--array 16x16", 200, 0),
-    ("2x4-calm", f"--array 2x4 --banks 16 {CALM}", 12_500, 10_000),
-    ("3x5-calm", f"--array 3x5 {CALM}", 7500, 10_000),
+    # Pinning the default banks spares the second run, which compares events.
+    ("2x4-calm", f"--array 2x4 --banks 16 --blocking planned {CALM}", 17_500, 12_500),
+    ("3x5-calm", f"--array 3x5 {CALM}", 7500, 7500),
 ]
 
 

@@ -23,7 +23,7 @@ def steps(settings):
     return [
         step("cases", ["shard-0", "shard-1"], 1, "c"),
         step("extra", ["extra"], 9, "c", is_further=True, lacks="" if settings.data else "DATA"),
-        step("prove", ["prove"], 3, "proofs", folder="same"),
+        step("prove", ["prove"], 3, "proofs", folder="same", shares=("build/tool",)),
         step("refute", ["refute"], 2, "proofs", folder="same", stamp=str(settings.liberty)),
     ]
 

@@ -21,6 +21,7 @@ class Running(unittest.TestCase):
         self.git("init")
         self.write("build/ran", "")
         self.write("scripts/make/test.mk", "test:\n\t$(SUITE)\n")
+        self.write("Makefile", "build/tool:\n\ttouch $@\n")
         self.commit(".gitignore", "/build/")
 
     def git(self, *words):
@@ -86,7 +87,9 @@ class Running(unittest.TestCase):
         self.assertIn("the log has no line like", self.expect(1, ["prove"], "prove"))
 
     def test_picked_steps_run_whole_and_sign_nothing_off(self):
-        self.write("build/prove.sh", '[ "$SUITE$MAKEFLAGS$CK_RUN_CASE" = --jobs=1 ]')
+        self.write(
+            "build/prove.sh", '[ -e build/tool ] && [ "$SUITE$MAKEFLAGS$CK_RUN_CASE" = --jobs=1 ]'
+        )
         text = self.expect(0, ["prove"], "prove", SUITE="a", MAKEFLAGS="n", CK_RUN_CASE="b")
         self.assertIn("Still to pass: cases refute", text)
         self.assertIn("there is no step 'proof'", self.expect(2, [], "proof"))
