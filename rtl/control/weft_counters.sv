@@ -30,19 +30,19 @@ module weft_counters
   localparam int LowBits = $bits(amount_t) + $clog2(2 * CounterCount);
   typedef logic [$clog2(CounterCount)-1:0] index_t;
 
-  logic [LowBits-1:0] low_q[CounterCount];
-  logic [63:LowBits] high_q[CounterCount], high;
-  logic [CounterCount-1:0] carries_q;
+  logic [LowBits-1:0] lows[CounterCount];
+  logic [63:LowBits] highs[CounterCount], high;
+  logic [CounterCount-1:0] carries;
   index_t turn_q, chosen;
   amount_t amounts[CounterCount];  // what this cycle adds
   traffic_t traffic_q;  // it settles late in its cycle, so it is added in the next, as a tally is
   logic clear, takes_carry, was_running_q, was_between_q;
 
   assign clear = start_i || !rst_ni;
-  assign takes_carry = carries_q != '0 && !read_i;
+  assign takes_carry = carries != '0 && !read_i;
   assign chosen = read_i ? index_t'(index_i) : turn_q;
-  assign high = high_q[chosen] + $bits(high)'(carries_q[chosen]);
-  assign value_o = index_i < 6'(CounterCount) ? {high, low_q[index_t'(index_i)]} : '0;
+  assign high = highs[chosen] + $bits(high)'(carries[chosen]);
+  assign value_o = index_i < 6'(CounterCount) ? {high, lows[index_t'(index_i)]} : '0;
 
   always_comb begin
     amounts[CounterCycles] = amount_t'(busy_i);
@@ -63,25 +63,28 @@ module weft_counters
     if (was_between_q) amounts[CounterPeCyclesControl] = amount_t'(Pes);
   end
 
+  for (genvar index = 0; index < CounterCount; index++) begin : g_counter
+    logic [LowBits:0] sum;
+    logic [LowBits-1:0] low_q;
+    logic [63:LowBits] high_q;
+    logic carry_q, has_turn;
+
+    assign sum = {1'b0, low_q} + $bits(sum)'(amounts[index]);
+    assign has_turn = takes_carry && turn_q == index_t'(index);
+    assign lows[index] = low_q;
+    assign highs[index] = high_q;
+    assign carries[index] = carry_q;
+
+    always_ff @(posedge clk_i) begin
+      if (clear || amounts[index] != '0) low_q <= clear ? '0 : sum[LowBits-1:0];
+      if (clear || has_turn || sum[LowBits]) carry_q <= !clear && sum[LowBits];
+      if (clear || has_turn) high_q <= clear ? '0 : high;
+    end
+  end
+
   always_ff @(posedge clk_i) begin
     if (clear || takes_carry) begin
-      for (int index = 0; index < CounterCount; index++) begin
-        if (clear || turn_q == index_t'(index)) begin
-          high_q[index] <= clear ? '0 : high;
-          carries_q[index] <= 1'b0;
-        end
-      end
       turn_q <= clear || turn_q == index_t'(CounterCount - 1) ? '0 : turn_q + 1'b1;
-    end
-    for (int index = 0; index < CounterCount; index++) begin : add
-      logic [LowBits:0] sum;
-      if (clear) begin
-        low_q[index] <= '0;
-      end else if (amounts[index] != '0) begin
-        sum = {1'b0, low_q[index]} + $bits(sum)'(amounts[index]);
-        low_q[index] <= sum[LowBits-1:0];
-        if (sum[LowBits]) carries_q[index] <= 1'b1;
-      end
     end
     was_running_q <= running_i && !clear;
     was_between_q <= busy_i && !running_i && !clear;

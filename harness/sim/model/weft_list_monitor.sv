@@ -8,9 +8,9 @@ module weft_list_monitor
     /* verilator coverage_off */
     input logic clk_i,
     input logic running_i,
-    input logic [LowBits-1:0] low_q[CounterCount],
-    input logic [63:LowBits] high_q[CounterCount],
-    input logic [CounterCount-1:0] carries_q
+    input logic [LowBits-1:0] lows[CounterCount],
+    input logic [63:LowBits] highs[CounterCount],
+    input logic [CounterCount-1:0] carries
 );
   logic running  /* verilator public_flat_rd */;
   logic [63:0] counts[CounterCount]  /* verilator public_flat_rd */;
@@ -19,7 +19,7 @@ module weft_list_monitor
 
   always_ff @(posedge clk_i) begin
     if (!running_i) begin
-      foreach (counts[i]) counts[i] <= {high_q[i], low_q[i]} + (64'(carries_q[i]) << LowBits);
+      foreach (counts[i]) counts[i] <= {highs[i], lows[i]} + (64'(carries[i]) << LowBits);
     end
   end
 endmodule

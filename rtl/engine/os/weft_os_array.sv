@@ -46,13 +46,14 @@ module weft_os_array
   localparam int ColumnBits = index_bits(Columns);
   localparam int RowRing = ring_bytes(Window, Depth, 1), ColumnRing = ring_bytes(Window, Depth, 0);
   localparam int Slices = Window > Slice ? Window / Slice : 1;
+  localparam int Pieces = Window < Slice ? Slice / Window : 1;
   localparam int Ways = sharing_rows(Rows) < Window ? sharing_rows(Rows) : Window;
 
   pe_state_e delay_cause;
   pe_report_t reports[Rows][Columns];
   logic [SlotBits:0] published, freed;
   logic [SlotBits-1:0] slot;
-  logic [Depth-1:0] closes_q, wide_q;
+  logic closes_q[Depth], wide_q[Depth];
   logic [2:0] pieces_q[Depth], folds_q[Depth];
   logic [Rows-1:0] row_room, row_holds_oldest, row_owed;
   logic [Columns-1:0] column_room, column_covered;
@@ -154,21 +155,25 @@ module weft_os_array
     /* verilator tracing_on */
     logic [Window-1:0] masks[Depth];
     logic [$clog2(RowRing):0] places[Depth];
-    logic [Ways-1:0] shares[Depth];
+    logic [Window-1:0] shares[8];  // by folds
     logic [Columns-1:0] works_with_q[Depth], holds_oldest, owed;
-    logic [index_bits(Rows)-1:0] pixel;
-    logic weighs_q;  // its query may see some key of the strip's
+    logic [index_bits(Rows)-1:0] pixels[8], pixel;
+    logic [Pieces-1:0] weighs_q;  // its query may see some key of that window
     sum_t results[Columns];
 
-    assign pixel = index_bits(Rows)'(shared_pixel(r, Rows, issue_i.folds));
+    assign pixel = pixels[issue_i.folds];
     assign row_holds_oldest[r] = holds_oldest != '0;
     assign row_owed[r] = &owed;
 
     for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
       assign row_sums[lane][r] = results[drain_column_q|ColumnBits'(lane)];
     end
-    for (genvar i = 0; i < Depth; i++) begin : g_slot
-      assign shares[i] = Ways'(shared_lanes(r, Rows, Window, folds_q[i]));
+    for (genvar folds = 0; folds < 8; folds++) begin : g_folds
+      localparam logic [Ways-1:0] Share = Ways'(shared_lanes(r, Rows, Window, 3'(folds)));
+      localparam int Pixel = shared_pixel(r, Rows, 3'(folds));
+
+      assign shares[folds] = {Window / Ways{Share}};
+      assign pixels[folds] = index_bits(Rows)'(Pixel);
     end
 
     always_comb begin
@@ -206,26 +211,32 @@ module weft_os_array
 
     // Padding counts as work, so a row that has a pixel covers every lane.
     always_ff @(posedge clk_i) begin
-      if (take_probabilities_o) weighs_q <= weighed_i[pixel] != '0;
+      if (take_probabilities_o) begin
+        for (int i = 0; i < Pieces; i++) begin
+          weighs_q[i] <= weighed_i[pixel][Slice/Pieces*i+:Slice/Pieces] != '0;
+        end
+      end
       if (ends_fetch) begin
         works_with_q[slot] <= (continues ? works_with_q[slot] : '0)
             | column_covered & {Columns{row_covered_i[r]}}
-            & (issue_i.probabilities ? {Columns{weighs_q}} : allowed_i[pixel]);
+            & (issue_i.probabilities ? {Columns{weighs_q[32'(issue_i.piece)%Pieces]}}
+                : allowed_i[pixel]);
       end
     end
 
     for (genvar c = 0; c < Columns; c++) begin : g_column
       logic [SlotBits:0] consumed;
+      logic [SlotBits-1:0] at;
       pe_state_e state;
       logic intersected;
 
+      assign at = consumed[SlotBits-1:0];
       assign reports[r][c] = {intersected, state};
       assign holds_oldest[c] = consumed == freed;
 
       weft_os_pe #(
           .Depth(Depth),
-          .Window(Window),
-          .Ways(Ways)
+          .Window(Window)
       ) u_pe (
           .clk_i,
           .clear_i,
@@ -237,17 +248,17 @@ module weft_os_array
           .b_zero_point_i(b_zero_point),
           .value_zero_point_i(value_zero_point),
           .a_payloads_i(payloads),
-          .a_masks_i(masks),
-          .a_places_i(places),
-          .a_shares_i(shares),
           .b_payloads_i(g_weights[c].payloads),
-          .b_masks_i(g_weights[c].masks),
-          .b_places_i(g_weights[c].places),
-          .b_spans_i(g_weights[c].spans_q),
-          .wide_i(wide_q),
-          .closes_i(closes_q),
-          .pieces_i(pieces_q),
-          .covered_i(works_with_q[consumed[SlotBits-1:0]][c]),
+          .a_mask_i(masks[at]),
+          .b_mask_i(g_weights[c].masks[at]),
+          .a_place_i($clog2(RowRing)'(places[at])),
+          .b_place_i($clog2(ColumnRing)'(g_weights[c].places[at])),
+          .a_share_i(shares[folds_q[at]]),
+          .b_spans_i(g_weights[c].spans_q[at]),
+          .piece_i(pieces_q[at]),
+          .wide_i(wide_q[at]),
+          .closes_i(closes_q[at]),
+          .covered_i((works_with_q[at] & Columns'(1) << c) != '0),
           .published_i(published),
           .consumed_o(consumed),
           .delay_cause_i(delay_cause),

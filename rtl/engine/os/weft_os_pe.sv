@@ -10,7 +10,6 @@ module weft_os_pe
 #(
     parameter int Depth = 8,
     parameter int Window = Slice,
-    parameter int Ways = 8,  // the most rows that share a window's lanes
     localparam int SlotBits = index_bits(Depth),
     localparam int Slices = Window > Slice ? Window / Slice : 1,
     localparam int ABits = $clog2(ring_bytes(Window, Depth, 1)),
@@ -30,17 +29,21 @@ module weft_os_pe
     /* verilator tracing_off */
     input quad_t [2**ABits/4-1:0] a_payloads_i,
     input quad_t [2**BBits/4-1:0] b_payloads_i,
-    input logic [Window-1:0]      a_masks_i[Depth],
-    input logic [Window-1:0]      b_masks_i[Depth],
-    input logic [ABits:0]         a_places_i[Depth],
-    input logic [BBits:0]         b_places_i[Depth],
-    input logic [Ways-1:0]        a_shares_i[Depth],  // the row's own lanes, which repeat
-    input lane_span_t [Slices-1:0]     b_spans_i[Depth],  // the column's lanes, but for `skip`
-    input logic [2:0]             pieces_i[Depth],  // a narrow window's place in its slice
     /* verilator tracing_on */
-    input logic [Depth-1:0]       wide_i,  // a 16-bit probability times a value
-    input logic [Depth-1:0]       closes_i,
-    input logic                   covered_i,  // by the window at `consumed_o`
+
+    // The window at `consumed_o`.
+    input logic [Window-1:0]       a_mask_i,
+    input logic [Window-1:0]       b_mask_i,
+    input logic [ABits-1:0]        a_place_i,
+    input logic [BBits-1:0]        b_place_i,
+    input logic [Window-1:0]       a_share_i,  // the row's own lanes
+    input lane_span_t [Slices-1:0] b_spans_i,  // the column's lanes, but for `skip`
+    /* verilator lint_off UNUSEDSIGNAL */  // by the widest windows
+    input logic [2:0]              piece_i,  // a narrow window's place in its slice
+    /* verilator lint_on UNUSEDSIGNAL */
+    input logic                    wide_i,  // a 16-bit probability times a value
+    input logic                    closes_i,
+    input logic                    covered_i,
 
     input  logic [SlotBits:0] published_i,  // the place of the next window
     output logic [SlotBits:0] consumed_o,
@@ -52,7 +55,6 @@ module weft_os_pe
     output pe_state_e state_o,
     output logic      intersected_o  // it ends a window that covers it
 );
-  logic [SlotBits-1:0] slot;
   /* verilator lint_off UNUSEDSIGNAL */  // probabilities have only a slice's lanes
   logic [$clog2(Window)-1:0] lane;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -64,31 +66,28 @@ module weft_os_pe
   operand_t b, mac_b;
   logic [15:0] a_pair;
   payload_t a_payload, b_payload;
-  logic [Window-1:0] a_mask, b_mask, a_work, b_work, match, above;
+  logic [Window-1:0] a_work, b_work, match, above;
   sum_t sum;
-  logic has_window, wide, last, closing, advance, multiplies, effectual, finishes, closes;
+  logic has_window, last, closing, advance, multiplies, effectual, finishes, closes;
   logic a_nonzero, b_nonzero, reads_a, reads_b;
   logic mac_effectual, mac_closes, clock_enable, clk_gated;
   logic summing_q, hand_over_q, undrained_q, outside_q;
 
-  assign slot = consumed_o[SlotBits-1:0];
+  assign first_lane = Window < Slice ? 5'(Window) * 5'(piece_i) : '0;
 
   weft_slot_counter #(Depth) u_consumed (.advance_i(finishes), .place_o(consumed_o), .*);
 
   // The lanes that take a cycle if the other side agrees. Outside `skip`, the mask of probabilities
   // has all the keys that the query may see.
   always_comb begin
-    a_mask = a_masks_i[slot];
-    b_mask = b_masks_i[slot];
-    wide = wide_i[slot];
-    first_lane = Window < Slice ? 5'(Window) * 5'(pieces_i[slot]) : '0;
-    a_work = covered_i ? {Window / Ways{a_shares_i[slot]}} : '0;
-    if (skip_i || wide) a_work &= a_mask;
-    b_work = b_mask;
+    a_work = covered_i ? a_share_i : '0;
+    if (skip_i || wide_i) a_work &= a_mask_i;
+    b_work = b_mask_i;
     if (!skip_i) begin
+      // With lanes_of() written out: Verilator 5.006 keeps a function's arguments in memory.
       for (int i = 0; i < Slices; i++) begin
-        b_work[Window/Slices*i+:Window/Slices] =
-            (Window / Slices)'(lanes_of(b_spans_i[slot][i]) >> first_lane);
+        b_work[Window/Slices*i+:Window/Slices] = !b_spans_i[i].any ? '0 : (Window / Slices)'(
+            (32'hffff_ffff << b_spans_i[i].first & 32'hffff_ffff >> ~b_spans_i[i].last) >> first_lane);
       end
     end
   end
@@ -108,39 +107,39 @@ module weft_os_pe
   // One block, so that a simulator leaves out what the cycle does not need.
   always_comb begin
     has_window = consumed_o != published_i;
-    closing = last && closes_i[slot];
+    closing = last && closes_i;
     advance = has_window && !(closing && undrained_q && !drained_i);
     finishes = advance && last;
     closes = advance && closing;
     intersected_o = finishes && covered_i;
     multiplies = advance && match != '0;
     // The masks tell a zero, so the payloads' selectors can rest along with the clock.
-    a_nonzero = (match & a_mask) != '0;
-    b_nonzero = (match & b_mask) != '0;
+    a_nonzero = (match & a_mask_i) != '0;
+    b_nonzero = (match & b_mask_i) != '0;
     reads_a = advance && a_nonzero && (b_nonzero || free_running_i);
     reads_b = advance && b_nonzero && (a_nonzero || free_running_i);
 
-    // With operand_of() written out: Verilator 5.006 keeps a function's arguments in memory.
+    // With operand_of() written out, likewise.
     {a_index, a_pair, a_payload, b_index, b_payload} = '0;
     a = '0;
     b = '0;
-    b_zero_point = wide ? value_zero_point_i : b_zero_point_i;
+    b_zero_point = wide_i ? value_zero_point_i : b_zero_point_i;
     if (reads_a) begin
-      a_index = ABits'(a_places_i[slot])
-          + (wide ? ABits'({first_lane | 5'(lane), 1'b0}) : ~ABits'($countones(a_mask & above)));
+      a_index = a_place_i
+          + (wide_i ? ABits'({first_lane | 5'(lane), 1'b0}) : ~ABits'($countones(a_mask_i & above)));
     end
-    if (reads_b) b_index = BBits'(b_places_i[slot]) + ~BBits'($countones(b_mask & above));
+    if (reads_b) b_index = b_place_i + ~BBits'($countones(b_mask_i & above));
     if (reads_a) begin
       a_pair = 16'(a_payloads_i[32'(a_index)>>2] >> {a_index[1], 4'b0000});
       a_payload = a_index[0] ? a_pair[15:8] : a_pair[7:0];
-      a = wide ? 17'(a_pair)
+      a = wide_i ? 17'(a_pair)
           : 17'($signed(9'(8'(a_payload ^ a_zero_point_i)) - 9'(a_zero_point_i)));
     end
     if (reads_b) begin
       b_payload = 8'(b_payloads_i[32'(b_index)>>2] >> {b_index[1:0], 3'b000});
       b = 9'(8'(b_payload ^ b_zero_point)) - 9'(b_zero_point);
     end
-    effectual = reads_a && reads_b && !(wide && a_pair == '0);
+    effectual = reads_a && reads_b && !(wide_i && a_pair == '0);
 
     if (effectual) state_o = PeStateUseful;
     else if (multiplies) state_o = free_running_i ? PeStateWasted : PeStateGated;

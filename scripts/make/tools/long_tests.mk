@@ -16,6 +16,7 @@ test-units: $(WEFT) ## Test single units of the RTL with `weft block` [ARGS='--c
 	    $(WEFT) block $$unit --out $(BUILD)/units/$$(basename $$unit .yaml) $(ARGS) || exit; done
 
 check-sizes: $(WEFT) ## Co-simulate each dataflow with the least and greatest window, buffer and bus
+	$(WEFT) run tests/workloads/narrow-window.yaml $(ARGS)
 	for dataflow in $(ENGINES); do \
 	    least='--array 9x2 --intersect-window 4 --intersect-depth 32 --buffer-size 4KiB --bus-width 32'; \
 	    greatest='--array 3x2 --intersect-window 128 --intersect-depth 3 --buffer-size 64KiB --bus-width 512'; \

@@ -5,7 +5,6 @@ module os_pe
 #(
     parameter int Window = 4,
     parameter int Depth  = 2,
-    parameter int Ways   = 4,
     localparam int ABytes = ring_bytes(Window, Depth, 1),
     localparam int BBytes = ring_bytes(Window, Depth, 0)
 ) (
@@ -17,15 +16,15 @@ module os_pe
     input logic [7:0]              value_zero_point_i,
     input logic [8*ABytes-1:0]     a_payloads_i,
     input logic [8*BBytes-1:0]     b_payloads_i,
-    input logic [Window-1:0]       a_masks_i[Depth],
-    input logic [Window-1:0]       b_masks_i[Depth],
-    input logic [$clog2(ABytes):0] a_places_i[Depth],
-    input logic [$clog2(BBytes):0] b_places_i[Depth],
-    input logic [Ways-1:0]         a_shares_i[Depth],
-    input lane_span_t [0:0]        b_spans_i[Depth],
-    input logic [2:0]              pieces_i[Depth],
-    input logic [Depth-1:0]        wide_i,
-    input logic [Depth-1:0]        closes_i,
+    input logic [Window-1:0]       a_mask_i,
+    input logic [Window-1:0]       b_mask_i,
+    input logic [$clog2(ABytes)-1:0] a_place_i,
+    input logic [$clog2(BBytes)-1:0] b_place_i,
+    input logic [Window-1:0]       a_share_i,
+    input lane_span_t [0:0]        b_spans_i,
+    input logic [2:0]              piece_i,
+    input logic                    wide_i,
+    input logic                    closes_i,
     input logic                    covered_i,
     input logic [$clog2(Depth):0]  published_i,
     input pe_state_e               delay_cause_i,
@@ -38,8 +37,7 @@ module os_pe
 
   weft_os_pe #(
       .Depth(Depth),
-      .Window(Window),
-      .Ways(Ways)
+      .Window(Window)
   ) u_gated (
       .test_enable_i(1'b0),
       .free_running_i(1'b0),
@@ -54,8 +52,7 @@ module os_pe
 
   weft_os_pe #(
       .Depth(Depth),
-      .Window(Window),
-      .Ways(Ways)
+      .Window(Window)
   ) u_running (
       .test_enable_i(!dense_q),
       .free_running_i(dense_q),
@@ -87,8 +84,8 @@ module os_pe
     few_payloads:
     assume (a_payloads_i == 'h03_02 && b_payloads_i == 'h07_01_05);
     narrow_work:
-    assume (a_masks_i[0] == 'b101 && b_masks_i[0] == 'b111 && a_places_i[0] == 2
-        && b_places_i[0] == 3 && {a_zero_point_i, b_zero_point_i, wide_i} == '0);
+    assume (a_mask_i == 'b101 && b_mask_i == 'b111 && a_place_i == 2
+        && b_place_i == 3 && {a_zero_point_i, b_zero_point_i, wide_i} == '0);
   end
 
   always_comb if (!power_up) begin : claims
