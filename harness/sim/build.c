@@ -7,9 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/base/interrupt.h"
 #include "harness/base/output.h"
 #include "harness/base/path.h"
 #include "harness/base/pool.h"
+#include "harness/sim/roll/roll.h"
 #include "harness/sim/tools.h"
 
 enum { MAX_UNITS = 8, MAX_READINGS = 4 };
@@ -180,6 +182,26 @@ static bool publish(const char *folder, const char *library, weft_error *error) 
            weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", library, strerror(errno));
 }
 
+// Traces, probes and coverage count on each of Verilator's statements running in every cycle.
+static bool rolls(const weft_build *build) {
+    return !build->quick && !build->covered && !build->spec->traced && !build->spec->probed;
+}
+
+static bool compile(const weft_build *build, weft_workshop *workshop, weft_outside *outside,
+                    weft_error *error) {
+    char generated[2 * PATH_MAX];
+    snprintf(generated, sizeof generated, "%s/generated", workshop->folder);
+    const bool rolled = rolls(build) && weft_roll(generated, *weft_instruction_flags() != '\0');
+    if (run_make(build, workshop, "model.so", error))
+        return true;
+    // RTL may hold C++ of its own, which rolling can break.
+    if (!rolled || weft_is_interrupted())
+        return false;
+    fputs("weft: building it again from Verilator's own code, which simulates slower\n", stderr);
+    return verilate(build, workshop, outside, error) &&
+           run_make(build, workshop, "model.so", error);
+}
+
 bool weft_build_model(const weft_build *build, weft_outside *outside, char *library,
                       weft_error *error) {
     char folder[PATH_MAX];
@@ -189,8 +211,11 @@ bool weft_build_model(const weft_build *build, weft_outside *outside, char *libr
         return false;
     bool ok = verilate(build, &workshop, outside, error);
     weft_library_path(build->stem, outside, library);
-    if (ok && !build->only_reads && access(library, F_OK) != 0)
-        ok = run_make(build, &workshop, "model.so", error) && publish(folder, library, error);
+    if (ok && !build->only_reads && access(library, F_OK) != 0) {
+        ok = compile(build, &workshop, outside, error);
+        weft_library_path(build->stem, outside, library);
+        ok = ok && publish(folder, library, error);
+    }
     weft_workshop_close(&workshop);
     return ok;
 }

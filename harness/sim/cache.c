@@ -60,6 +60,7 @@ static bool locate(entry *found, const weft_model_spec *spec, const weft_sources
         hash(&key, outside->top, strlen(outside->top));
         hash(&key, &outside->drains_wide, sizeof outside->drains_wide);
     }
+    hash(&key, WEFT_ROLL_DIGEST, strlen(WEFT_ROLL_DIGEST));
     // Unlike machines may share a cache.
     hash(&key, weft_instruction_flags(), strlen(weft_instruction_flags()));
 

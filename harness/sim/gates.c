@@ -16,6 +16,10 @@ struct weft_watched_gate {
     uint64_t signature;
 };
 
+static uint64_t whole(const uint32_t *const *halves) {
+    return (uint64_t)*halves[1] << 32 | *halves[0];
+}
+
 // The last names of the gate's path, for example "descriptor" for the one name u_descriptor_gate.
 static void name_gate(weft_watched_gate *gate, int names) {
     const char *path = gate->monitor->path, *end = strrchr(path, '.'), *start = end;
@@ -65,7 +69,7 @@ void weft_gates_close(weft_gate_watch *watch) {
 
 static bool has_risen(weft_watched_gate *gate) {
     const uint64_t before = gate->seen;
-    gate->seen = *gate->monitor->edges;
+    gate->seen = whole(gate->monitor->edges);
     return gate->seen != before;
 }
 
@@ -112,16 +116,16 @@ void weft_gates_work(weft_gate_watch *watch, const weft_pins_in *in, int64_t cyc
 void weft_gates_begin_job(weft_gate_watch *watch) {
     watch->in_job = true;
     for (weft_watched_gate *gate = watch->gates; gate < watch->gates + watch->count; gate++) {
-        gate->job.edges = -*gate->monitor->edges;
-        gate->signature = -*gate->monitor->signature;
+        gate->job.edges = -whole(gate->monitor->edges);
+        gate->signature = -whole(gate->monitor->signature);
     }
 }
 
 void weft_gates_end_job(weft_gate_watch *watch) {
     watch->in_job = false;
     for (weft_watched_gate *gate = watch->gates; gate < watch->gates + watch->count; gate++) {
-        gate->job.edges += gate->seen = *gate->monitor->edges;
-        gate->signature += *gate->monitor->signature;
+        gate->job.edges += gate->seen = whole(gate->monitor->edges);
+        gate->signature += whole(gate->monitor->signature);
     }
 }
 
@@ -139,7 +143,7 @@ bool weft_gates_count(const weft_gate_watch *watch, weft_counters *counters,
             if (gate->rule != rule)
                 continue;
             weft_gate_edges job = gate->job;
-            job.edges += watch->in_job ? *gate->monitor->edges : 0;
+            job.edges += watch->in_job ? whole(gate->monitor->edges) : 0;
             if (pe >= 0) {
                 counters->clock_edges[pe] += job.edges;
                 signatures->pes[pe] += gate->signature;

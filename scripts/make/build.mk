@@ -7,7 +7,11 @@ CACHE_DIR := $(abspath $(BUILD))/models
 HOSTED_FLAGS := $(GOLDEN_FLAGS) -D_GNU_SOURCE -DWEFT_SOURCE_DIR='"$(SOURCE_DIR)"' \
                 -DWEFT_CACHE_DIR='"$(CACHE_DIR)"' -DWEFT_PROGRAM='"$(abspath $(WEFT))"'
 # At -O2, GCC would leave scalar any loop whose length it does not know.
-flags_for = $(if $(filter golden/%,$(1)),$(GOLDEN_FLAGS) -ftree-vectorize,$(HOSTED_FLAGS))
+flags_for = $(if $(filter golden/%,$(1)),$(GOLDEN_FLAGS) -ftree-vectorize,$(HOSTED_FLAGS)) \
+            $(if $(filter harness/sim/cache.c,$(1)),$(ROLL_DIGEST))
+# A cached model depends on the code that rolled it.
+ROLL_SOURCES := $(sort $(wildcard harness/sim/roll/*))
+ROLL_DIGEST = -DWEFT_ROLL_DIGEST='"$(firstword $(shell cat $(ROLL_SOURCES) | cksum))"'
 LIBRARIES := -lyaml -ljansson -lzip -lz -lcsv -lexpat -ldl -lm
 
 # SKIP holds patterns of sources to leave out, such as 'harness/sim/%', while they don't compile.
@@ -35,6 +39,8 @@ $(BUILD)/objects/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(call objects,harness/sim/cache.c): $(ROLL_SOURCES)
 
 # Appends, because `ar r` would keep only one of two objects with the same file name.
 $(BUILD)/%.a: $(BUILD)/sources.txt | $(AFTER_DEPS)

@@ -15,9 +15,9 @@ typedef void weft_probe_listener(const void *context, int64_t cycle, int kind, i
 
 // What has been seen on a clock gate's net since power-up.
 typedef struct {
-    const char *path; // of the monitor, which lies within the gate
-    int pe;           // -1 outside the PEs
-    const uint64_t *edges, *signature;
+    const char *path;                        // of the monitor, which lies within the gate
+    int pe;                                  // -1 outside the PEs
+    const uint32_t *edges[2], *signature[2]; // the low half, and the high one
 } weft_gate_monitor;
 
 // What a list does, which no port shows. Both are NULL for an RTL without weft_counters.

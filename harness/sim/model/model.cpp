@@ -74,9 +74,14 @@ std::vector<weft_gate_monitor> find_gates(VerilatedContext &context) {
     for (const auto &[path, scope] : *context.scopeNameMap()) {
         if (strcmp(scope->identifier(), "u_edge_counter") != 0)
             continue;
-        gates.push_back({path, place_of(path, 2),
-                         static_cast<const uint64_t *>(scope->varFind("edges")->datap()),
-                         static_cast<const uint64_t *>(scope->varFind("signature")->datap())});
+        const VerilatedScope &counter = *scope;
+        const auto half = [&counter](const char *name) {
+            return static_cast<const uint32_t *>(counter.varFind(name)->datap());
+        };
+        gates.push_back({path,
+                         place_of(path, 2),
+                         {half("edges_low"), half("edges_high")},
+                         {half("signature_low"), half("signature_high")}});
     }
     return gates;
 }

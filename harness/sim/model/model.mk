@@ -9,11 +9,12 @@ MAKEFLAGS += --no-builtin-rules
 HERE := harness/sim/model
 INCLUDE := $(shell verilator --getenv VERILATOR_ROOT)/include
 
+# sim/roll needs one caller for each function, and the same statements in each instance.
 # MODDUP: of two modules with one name, Verilator would take the first, and miss an edit to the other.
 VERILATOR_FLAGS := --cc --prefix Vweft --Mdir generated --top-module weft_sim_top \
     -Irtl -Ioriginal_rtl $(ENGINE) --skip-identical \
     -GRows=$(ROWS) -GColumns=$(COLUMNS) -GDataflow=$(DATAFLOW) -GBanks=$(BANKS) $(SIZES) \
-    --assert --x-initial unique -O3 \
+    --assert --x-initial unique -O3 -fno-combine -fno-merge-cond-motion \
     --no-timing --timescale-override 1ns/1ns --no-decoration \
     --output-split 5000 --output-split-cfuncs 4000 \
     -Wno-fatal -Wno-lint -Wno-style -Werror-USERERROR -Werror-USERFATAL -Werror-MODDUP
@@ -30,7 +31,8 @@ ifeq ($(PROBED),1)
 VERILATE := sh harness/sim/probes/fit.sh verilator
 endif
 ifeq ($(COVERED),1)
-VERILATOR_FLAGS += --coverage-line --coverage-toggle
+# Verilator would move a branch's count away from the assignments that decide the branch.
+VERILATOR_FLAGS += --coverage-line --coverage-toggle -fno-split -fno-reorder
 COVERED_FLAG := '-DWEFT_COVERED="$(basename $(notdir $(CURDIR)))"'
 endif
 RUNTIME_OBJECTS := $(RUNTIME_PARTS:%=$(RUNTIME)-%.o)
@@ -58,6 +60,9 @@ generated:
 	if grep -q '^%Error.*weft_list_monitor' first.log; then \
 	    $(VERILATE) $(VERILATOR_FLAGS) $(filter-out %/weft_list_monitor.sv,$(SOURCES)); \
 	else cat first.log >&2; exit $$status; fi
+ifeq ($(COVERED),1)
+	sh $(HERE)/fold_coverage.sh generated/*.cpp
+endif
 
 # Reading Verilator's headers takes longer than compiling a small file, so files are compiled in a
 # few units. Those that run every cycle are dealt out by size, and the last unit takes the

@@ -1,15 +1,21 @@
 // Counts and signs the rising edges on the net of each clock gate. model.cpp finds every instance.
+// The counts are in halves, since sim/roll works on 32 bits of many instances at once.
 module weft_edge_counter (
     /* verilator tracing_off */
     /* verilator coverage_off */
     input logic clk_o
 );
-  logic [63:0] edges  /* verilator public_flat_rd */ = 0;
-  logic [63:0] signature  /* verilator public_flat_rd */ = 0;
+  logic [31:0] edges_low  /* verilator public_flat_rd */ = 0;
+  logic [31:0] edges_high  /* verilator public_flat_rd */ = 0;
+  logic [31:0] signature_low  /* verilator public_flat_rd */ = 0;
+  logic [31:0] signature_high  /* verilator public_flat_rd */ = 0;
 
   always_ff @(posedge clk_o) begin
-    edges <= edges + 1;
-    signature <= signature + weft_sim_top.edge_weight;
+    edges_low <= edges_low + 1;
+    edges_high <= edges_high + 32'(&edges_low);
+    signature_low <= signature_low + weft_sim_top.edge_weight_low;
+    signature_high <= signature_high + weft_sim_top.edge_weight_high
+        + 32'(signature_low > ~weft_sim_top.edge_weight_low);
   end
 endmodule
 

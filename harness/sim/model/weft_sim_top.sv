@@ -142,9 +142,9 @@ module weft_sim_top #(
 
   // What an edge in this cycle adds to a gate's signature; docs/timing.md, "Clock gates".
   /* verilator tracing_off */
-  logic [31:0] spread, key;
-  logic [63:0] edge_weight;
+  logic [31:0] spread, key, edge_weight_low, edge_weight_high;
   assign spread = (cycle[36:5] + 1) * 32'h9e37_79b9;
   assign key = (spread ^ spread >> 15) * 32'h85eb_ca6b | 1;
-  assign edge_weight = 64'(key) << cycle[4:0];
+  assign edge_weight_low = key << cycle[4:0];
+  assign edge_weight_high = key >> 1 >> ~cycle[4:0];
 endmodule

@@ -1,0 +1,68 @@
+// A rolled model does what Verilator's own code does.
+#include <stdlib.h>
+
+#include "harness/sim/build.h"
+#include "harness/sim/roll/roll.h"
+#include "tests/e2e/shell.h"
+
+#define VERILATE                                                                               \
+    "verilator --cc --prefix Vweft --top-module weft_sim_top -O3 -fno-combine "                \
+    "-fno-merge-cond-motion --x-initial unique --no-decoration --output-split 500 -Wno-fatal " \
+    "-Wno-lint --Mdir $T/plain"
+#define COMPILE                                                                         \
+    "i=$(verilator --getenv VERILATOR_ROOT)/include; c=\"g++ -std=gnu++17 -w -I. -I$i " \
+    "-I$i/vltstd "                                                                      \
+    "-include harness/sim/model/runtime.h\"; "
+
+static bool roll(const char *name, bool vectors) {
+    char folder[4096];
+    e2e_shell(0, "cp -R $T/plain $T/%s", name);
+    snprintf(folder, sizeof folder, "%s/%s", getenv("T"), name);
+    return weft_roll(folder, vectors);
+}
+
+static void simulate(const char *name) {
+    e2e_shell(0,
+              COMPILE
+              "d=$T/%s; for file in $d/*.cpp tests/roll/bench.cpp; do "
+              "echo \"#include \\\"$file\\\"\"; done >$d.cpp && "
+              "$c %s -I$d $d.cpp $T/runtime.o -pthread -latomic -o $d/run && $d/run >$d.txt",
+              name, weft_instruction_flags());
+}
+
+START_TEST(rolling_changes_no_value_and_no_report) {
+    e2e_shell(0, VERILATE " tests/roll/design.sv");
+    if (!roll("scalars", false)) {
+        ck_assert_ptr_null(strstr(e2e_shell(0, "verilator --version").out, " 5.006 "));
+        puts("skipped: this Verilator's code is not rolled");
+        return;
+    }
+    ck_assert(roll("vectors", *weft_instruction_flags()));
+    e2e_shell(0, "grep -q 'for (size_t i' $T/scalars/rolled_0.cpp");
+    e2e_shell(*weft_instruction_flags() ? 0 : 1, "grep -q look_up $T/vectors/rolled_*.cpp");
+    e2e_shell(0, "grep -q asleep $T/scalars/rolled.cpp");
+
+    e2e_shell(0, COMPILE "$c -c -include verilated.cpp $i/verilated_threads.cpp -o $T/runtime.o");
+    simulate("plain");
+    simulate("scalars");
+    simulate("vectors");
+    e2e_shell(0, "cmp $T/plain.txt $T/scalars.txt && cmp $T/plain.txt $T/vectors.txt");
+    e2e_shell(0, "test $(sort -u $T/plain.txt | wc -l) -gt 10000");
+}
+END_TEST
+
+START_TEST(code_that_is_not_understood_stays_as_it_is) {
+    e2e_shell(0, "sed 's/^  logic clear_q;/& always @(posedge clk_i) $c(\"poke(this);\");/' "
+                 "tests/roll/design.sv >$T/design.sv && " VERILATE " $T/design.sv");
+    ck_assert(!roll("tried", true));
+    e2e_shell(0, "diff -r $T/plain $T/tried");
+}
+END_TEST
+
+Suite *weft_test_suite(void) {
+    Suite *suite = suite_create("e2e/roll");
+    TCase *tests = e2e_case(suite, "roll");
+    tcase_add_test(tests, rolling_changes_no_value_and_no_report);
+    tcase_add_test(tests, code_that_is_not_understood_stays_as_it_is);
+    return suite;
+}
