@@ -3,7 +3,7 @@
 #ifndef WEFT_H
 #define WEFT_H
 
-#define WEFT_VERSION "0.1.0"
+#define WEFT_VERSION "0.2.0"
 
 #include "golden/weft_golden.h"
 
