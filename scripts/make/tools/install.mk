@@ -6,7 +6,7 @@ INSTALL_SCRIPT = CC=$(call quote,$(CC)) scripts/install.sh $(INSTALL_BUILD) $(VE
     $(call quote,$(PREFIX)) $(call quote,$(DESTDIR))
 TARBALL = $(BUILD)/weft-$(VERSION).tar.gz
 
-.PHONY: installable install uninstall dist file-lists test-install
+.PHONY: installable install uninstall dist file-lists test-install test-fresh
 
 # A build of its own: the objects go into shared libraries, and must not know the source tree.
 installable: | $(AFTER_DEPS) ## Only build what `make install` copies
@@ -43,3 +43,10 @@ file-lists: ## Regenerate rtl/weft.f and rtl/weft.core, after a file of the RTL 
 test-install: dist $(BUILD)/venv/fusesoc/ready ## Install from the tarball, remove the sources, and use it all; installs FuseSoC
 	@scripts/install_packages.sh pkg-config
 	tests/install/test_install.sh $(TARBALL) $(BUILD)/venv/fusesoc/bin
+
+test-fresh: ## Run the README's two commands in a bare Debian 12; needs root [SUITE=...] [DATA=folder] [MIRROR=url] [KEEP=1]
+	@scripts/install_packages.sh debootstrap debian-archive-keyring
+	@mkdir -p $(BUILD)/fresh
+	@$$([ "$$(id -u)" -eq 0 ] || echo sudo) env \
+	    $(foreach name,MIRROR KEEP SUITE DATA TEST_JOBS http_proxy https_proxy,$(name)=$(call quote,$($(name)))) \
+	    tests/install/test_fresh.sh $(BUILD)/fresh
