@@ -1,38 +1,22 @@
-// libFuzzer's entry. Each input is written to the file that WEFT_FUZZ_FILE names, whose ending
-// picks the reader. Beyond what the sanitizers find, every failure must be one of bad input and
-// name the file, and the golden model must accept what is loaded.
+// Tensor files, workloads, topologies and energy tables. The golden model must accept what is
+// loaded.
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/path.h"
+#include "harness/energy/table.h"
 #include "harness/workload/summary.h"
 #include "harness/workload/workload.h"
+#include "tests/fuzz/fuzz.h"
 
-enum { MOST_LAYERS = 64, MOST_VALUES = 1 << 14 }; // larger layers are only outlined, for speed
-
-static void require(bool holds, const char *rule, const weft_error *error) {
-    if (holds)
-        return;
-    fprintf(stderr, "%s: %s\n", rule, error ? error->message : "");
-    abort();
-}
-
-static void require_bad_input(const weft_error *error, const char *path) {
-    require(error->status == WEFT_EXIT_BAD_INPUT, "not reported as bad input", error);
-    require(strstr(error->message, basename(path)), "the file is not named", error);
-}
-
-static void write_file(const char *path, const void *bytes, size_t count) {
-    remove(path); // some file systems write a truncated file out at once
-    FILE *file = fopen(path, "wb");
-    require(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0, path, NULL);
-}
+enum { MOST_LAYERS = 64 };
 
 static bool is_small(const weft_outline *outline) {
-    bool small = weft_shape_size(&outline->result.shape) <= MOST_VALUES;
+    bool small = weft_shape_size(&outline->result.shape) <= FUZZ_MOST_VALUES;
     for (int operand = 0; operand < outline->operand_count; operand++)
-        small &= weft_shape_size(&outline->shapes[operand]) <= MOST_VALUES;
+        small &= weft_shape_size(&outline->shapes[operand]) <= FUZZ_MOST_VALUES;
     return small;
 }
 
@@ -52,10 +36,9 @@ static void load_layer(const weft_workload *workload, size_t index, const char *
     weft_loaded_layer_free(&loaded);
 }
 
-// `path` is the file that errors must name.
-static void try_workload(const char *workload_path, const char *path) {
+void fuzz_workload(const char *path) {
     weft_error error;
-    weft_workload *workload = weft_workload_read(workload_path, &error);
+    weft_workload *workload = weft_workload_read(path, &error);
     if (!workload) {
         require_bad_input(&error, path);
         return;
@@ -91,19 +74,26 @@ static void try_array(void *context, const char *key, const weft_array_summary *
              "layers: [{name: x, op: matmul, a: {file: %s}, b: {file: %s, transpose: true}}]",
              basename(path), basename(path));
     write_file(workload, text, strlen(text));
-    try_workload(workload, workload);
+    fuzz_workload(workload);
     free(workload);
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
-    const char *path = getenv("WEFT_FUZZ_FILE");
-    require(path, "WEFT_FUZZ_FILE is not set", NULL);
-    write_file(path, bytes, count);
+void fuzz_tensors(const char *path) {
     weft_error error;
-    if (weft_path_ends_with(path, ".yaml") || weft_path_ends_with(path, ".csv"))
-        try_workload(path, path);
-    else if (!weft_summarise_file(path, try_array, (void *)path, &error))
+    if (!weft_summarise_file(path, try_array, (void *)path, &error))
         require_bad_input(&error, path);
-    return 0;
+}
+
+void fuzz_energy(const char *path) {
+    weft_error error;
+    weft_energy_table table;
+    if (!weft_energy_table_read(&table, path, &error)) {
+        require_bad_input(&error, path);
+        return;
+    }
+    for (int dataflow = 0; dataflow < WEFT_DATAFLOW_COUNT; dataflow++)
+        for (int entry = 0; entry < WEFT_ENERGY_ENTRY_COUNT; entry++) {
+            const double picojoules = table.picojoules[dataflow][entry];
+            require(isfinite(picojoules) && picojoules >= 0, "an impossible energy", NULL);
+        }
 }

@@ -1,0 +1,1 @@
+rounds: [{in: {sum: -300, multiplier: 1073741824, shift: 3}}]
