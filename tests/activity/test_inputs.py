@@ -110,6 +110,9 @@ class Traces(unittest.TestCase):
         for length in (len(whole) // 2, len(whole) - 9):
             (SCRATCH / "cut.fst").write_bytes(whole[:length])
             self.assertIn("is cut", refusal("cut.fst", "kinds.v"))
+        # As a signed number, this block's length leads back to its start.
+        (SCRATCH / "loop.fst").write_bytes(whole[:330] + b"\x01" + b"\xff" * 8)
+        self.assertIn("is cut", refusal("loop.fst", "kinds.v", timeout=60))
 
     def test_no_trace(self):
         self.assertIn("is empty", refusal(write("empty.vcd", ""), "kinds.v"))

@@ -98,6 +98,7 @@ bool weft_fst_is_whole(FILE *file) {
     for (int type; (type = getc(file)) != EOF; last = type) {
         uint64_t length;
         if (fread(&length, sizeof length, 1, file) != 1 || be64toh(length) <= sizeof length ||
+            be64toh(length) > INT64_MAX || // it would lead backwards
             fseeko(file, (off_t)(be64toh(length) - sizeof length - 1), SEEK_CUR) != 0 ||
             getc(file) == EOF)
             return false;
