@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import multiprocessing
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 BAD_INPUT, BAD_ENVIRONMENT = 2, 3
 TRANSFORMER_PACKAGES = ("torch", "transformers")
+CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -99,9 +102,9 @@ def fail(status: int, message: object) -> int:
     return status
 
 
-def main() -> int:
+def status_of_run(arguments: argparse.Namespace) -> int:
     try:
-        run(parse_arguments())
+        run(arguments)
     except BadInputError as error:
         return fail(BAD_INPUT, error)
     except ImportError as error:
@@ -110,3 +113,19 @@ def main() -> int:
     except (OSError, MemoryError) as error:
         return fail(BAD_ENVIRONMENT, str(error) or "out of memory")
     return 0
+
+
+def main() -> int:
+    """A damaged model can crash its runtime's native code, so the work is done in a child."""
+    arguments = parse_arguments()
+    fork = multiprocessing.get_context("fork")
+    child = fork.Process(target=lambda: sys.exit(status_of_run(arguments)))
+    child.start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal sends it to the child too
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    child.join()
+    status = child.exitcode or 0
+    if -status in CRASHES:
+        cause = f"its runtime crashed on it ({signal.strsignal(-status)}); it may be damaged"
+        return fail(BAD_INPUT, f"{arguments.model}: {cause}")
+    return status if status >= 0 else 128 - status

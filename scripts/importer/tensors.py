@@ -131,6 +131,8 @@ def terms(tensor: Quantised) -> list[Tensor]:
     require_bytes(tensor.values)
     if tensor.zero_point.size == 1:
         return [Tensor(tensor.values, int(tensor.zero_point.item()))]
+    if tensor.zero_point.min() < -128 or tensor.zero_point.max() > 255:
+        raise UnsupportedError("it has a zero point that does not fit in a byte")
     rest = tensor.centred()
     low, high = min(int(rest.min()), 0), max(int(rest.max()), 0)
     zero_point = round(-low * 255 / max(high - low, 255))

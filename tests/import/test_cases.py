@@ -66,3 +66,17 @@ def test_a_case_gives_its_runtimes_result(trial, name):
     else:
         scale = np.abs(stored).max() / np.abs(expect).max()
         assert np.allclose(expect * scale, stored, atol=0.01 * np.abs(stored).max())
+
+
+@pytest.mark.parametrize(
+    ("case", "offset", "byte", "message"),
+    [
+        ("tflite-transposed-conv", 647, 16, "a zero point that does not fit in a byte"),
+        ("tflite-sparse-fc", 876, 255, "damaged"),  # it crashes LiteRT
+    ],
+)
+def test_a_damaged_byte_gets_a_message(trial, case, offset, byte, message):
+    content = bytearray((CASES / case / "model.tflite").read_bytes())
+    content[offset] = byte
+    (trial.folder / "m.tflite").write_bytes(content)
+    assert message in trial.refuses("m.tflite", "--input", CASES / case / "x.npy")
