@@ -48,7 +48,7 @@ prepare() {
         ln -s "$PWD/rtl" "$work"
         work=$work/tests/blocks/units input=$work/input.$1
         mkdir -p "$work"
-        cp -r tests/blocks/units/* tests/blocks/typed/* tests/blocks/dot.* $seeds/*.mtx "$work"
+        cp -RL tests/blocks/units/* tests/blocks/typed/* tests/blocks/dot.* $seeds/*.mtx "$work"
         case $1 in
         block) cp "$work"/*.yaml $seeds/blocks/* "$corpus" ;;
         case) cp $seeds/cases/* "$corpus" ;;

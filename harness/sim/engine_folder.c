@@ -132,7 +132,8 @@ static bool read_folder(weft_outside_engine *engine, weft_error *error) {
                     weft_sources_read_engine(&sources, engine->folder, endings, error) &&
                     find_top(engine, &sources, error) && load_rules(engine, &sources, error);
     engine->hash = weft_hash_text(2 * engine->skips + engine->drains_wide, engine->top);
-    for (const weft_source *file = sources.files; file < sources.files + sources.count; file++)
+    for (const weft_source *file = sources.files; ok && file < sources.files + sources.count;
+         file++)
         engine->hash =
             weft_hash_bytes(weft_hash_text(engine->hash, file->name), file->text, file->bytes);
     weft_sources_free(&sources);
