@@ -5,6 +5,7 @@
 #include "golden/formats/image.h"
 #include "golden/job/conv.h"
 #include "harness/compiler/passes.h"
+#include "harness/driver/request.h"
 #include "harness/workload/format.h"
 
 // A shorter job has nothing to gain, and a longer one too little for the time that it would take.
@@ -19,15 +20,11 @@ typedef struct {
 weft_job_request weft_step_request(const weft_compilation *compilation, int64_t position) {
     const weft_step *step = weft_step_at(compilation, position);
     const weft_options *options = &step->node->options;
-    weft_job_request request = {.array = compilation->array,
-                                .memory = options->memory,
-                                .mode = options->mode,
-                                .split = options->split,
-                                .wish = step->choice.block,
-                                .has_random_blocking = options->blocking == WEFT_BLOCKING_RANDOM,
-                                .blocking_seed = options->seed + (uint64_t)position,
-                                .input_format = step->reads[WEFT_READ_INPUT]->format,
-                                .output_format = step->destination.tensor->format};
+    weft_job_request request = weft_request_of(options);
+    request.wish = step->choice.block;
+    request.blocking_seed += (uint64_t)position;
+    request.input_format = step->reads[WEFT_READ_INPUT]->format;
+    request.output_format = step->destination.tensor->format;
     bool *is_free = &request.is_format_free[WEFT_TARGET_WEIGHT];
     if (step->problem.attention) {
         request.weight_format = step->reads[WEFT_READ_KEY]->format;
@@ -59,15 +56,15 @@ static bool plan(const planning *p, int64_t position, weft_job *job) {
     return true;
 }
 
-// As for the planner, neither the mode nor the bandwidth changes a choice.
+// As for the planner, neither the mode nor the real bandwidth changes a choice.
 static bool predict(const planning *p, int64_t position, int64_t *cycles) {
     const weft_step *step = weft_step_at(p->compilation, position);
     weft_job job;
     if (!plan(p, position, &job))
         return false;
     job.descriptor.mode = WEFT_MODE_SKIP;
-    const weft_memory_timing memory = {(int64_t)job.array.bus_bytes * WEFT_BANDWIDTH_UNIT,
-                                       step->node->options.memory.latency};
+    const weft_job_request request = weft_request_of(&step->node->options);
+    const weft_memory_timing memory = weft_planned_memory(&request);
     weft_counters counters;
     if (weft_predict(step->problem, &job.descriptor, job.array, memory, NULL, &counters) != WEFT_OK)
         return weft_fail_no_memory(p->error); // the planner has checked the descriptor

@@ -17,6 +17,12 @@ enum {
 #define ROW(code, name) [code] = &weft_##name##_planner,
 const weft_planner *const weft_planners[WEFT_OP_COUNT] = {WEFT_OPERATORS(ROW)};
 
+weft_memory_timing weft_planned_memory(const weft_job_request *request) {
+    const int64_t bus = (int64_t)weft_with_defaults(request->array).bus_bytes * WEFT_BANDWIDTH_UNIT;
+    return (weft_memory_timing){request->plan_bandwidth > 0 ? request->plan_bandwidth : bus,
+                                request->memory.latency};
+}
+
 const char *weft_region_name(weft_region_kind kind) {
     static const char *const names[] = {"input", "weight", "bias",    "multiplier",
                                         "shift", "value",  "mask",    "residual",
@@ -143,14 +149,11 @@ bool weft_job_plan(weft_problem problem, const weft_job_request *request, weft_j
     d->input_unsigned = input_of(problem)->is_unsigned;
     d->weight_unsigned = weight_of(problem)->is_unsigned;
 
-    const int64_t bandwidth = request->plan_bandwidth > 0
-                                  ? request->plan_bandwidth
-                                  : (int64_t)job->array.bus_bytes * WEFT_BANDWIDTH_UNIT;
     const weft_planning planning = {
         .array = job->array,
         .engine = weft_host_engine_of(job->array),
         .geometry = weft_geometry_of(d, job->array),
-        .memory = {bandwidth, request->memory.latency},
+        .memory = weft_planned_memory(request),
         .input = weft_sparsity_of(density_of(input_of(problem)->tensor)),
         .weight = weft_sparsity_of(density_of(weight_of(problem)->tensor)),
         .is_format_free = request->is_format_free,

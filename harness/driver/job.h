@@ -55,6 +55,9 @@ typedef struct {
     uint64_t blocking_seed;
 } weft_job_request;
 
+// The memory that a plan is made for.
+weft_memory_timing weft_planned_memory(const weft_job_request *request);
+
 const char *weft_region_name(weft_region_kind kind);
 
 // Places the tensors and picks the block sizes. A layer past the registers' limits is bad input.

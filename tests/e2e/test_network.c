@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/workload/options.h"
 #include "tests/e2e/faulty_rtl.h"
 #include "tests/e2e/report.h"
 
@@ -151,6 +152,59 @@ START_TEST(what_cannot_be_one_program_is_refused) {
 }
 END_TEST
 
+// For each option, what shows it, and a value that changes the network's counters.
+static const struct {
+    const char *flags, *value;
+} heeded[WEFT_OPTION_COUNT] = {
+    [WEFT_OPTION_MODE] = {"", "dense"},
+    [WEFT_OPTION_DATAFLOW] = {"", "lockstep"},
+    [WEFT_OPTION_ARRAY] = {"", "4x4"},
+    [WEFT_OPTION_FORMAT] = {"", "csr"},
+    [WEFT_OPTION_OUTPUT_FORMAT] = {"", "rle"},
+    [WEFT_OPTION_SPLIT] = {"--dataflow ws", "uniform"},
+    [WEFT_OPTION_BANKS] = {"--dataflow cartesian", "2"},
+    [WEFT_OPTION_INTERSECT_WINDOW] = {"", "8"},
+    [WEFT_OPTION_INTERSECT_DEPTH] = {"", "1"},
+    [WEFT_OPTION_BUFFER_SIZE] = {"", "4096"},
+    [WEFT_OPTION_BUS_WIDTH] = {"", "32"},
+    [WEFT_OPTION_BANDWIDTH] = {"", "1"},
+    [WEFT_OPTION_PLAN_BANDWIDTH] = {"--bandwidth 0.25", "0.25"},
+    [WEFT_OPTION_LATENCY] = {"", "90"},
+    [WEFT_OPTION_PASSES] = {"", "3"},
+    [WEFT_OPTION_SEED] = {"", "7"},
+    [WEFT_OPTION_INPUT_DENSITY] = {"", "0.1"},
+    [WEFT_OPTION_WEIGHT_DENSITY] = {"", "0.1"},
+    [WEFT_OPTION_BLOCKING] = {"", "random"},
+    [WEFT_OPTION_BACK_PRESSURE] = {"--model rtl", "50"},
+};
+
+START_TEST(a_network_heeds_every_option) {
+    if (!heeded[_i].value) { // it changes no counter, and the random networks have it
+        ck_assert_int_eq(_i, WEFT_OPTION_DISTURBANCE);
+        return;
+    }
+    const bool attends = _i == WEFT_OPTION_PASSES;
+    e2e_write("net.yaml",
+              attends ? SMALL "inputs: [{name: x, tensor: {shape: [1, 1, 40, 8]}}]\nnodes:\n"
+                              "  - {name: last, op: attention, q: x, k: x, v: x}\noutputs: [last]\n"
+                      : SMALL "inputs: [{name: x, tensor: {shape: [1, 6, 6, 128], density: 0.5}}]\n"
+                              "nodes:\n" CONV("first", "x", "[24, 128, 3, 3]", "") "}\n" CONV(
+                                  "last", "first", "[8, 24, 1, 1]", "") "}\noutputs: [last]\n");
+    const bool on_rtl = _i == WEFT_OPTION_BACK_PRESSURE;
+    const char *model = on_rtl ? "" : "--model golden",
+               *side = on_rtl ? "network.rtl" : "network.golden";
+    json_t *plain = e2e_run(0, "$T/net.yaml %s %s", model, heeded[_i].flags);
+    json_t *other = e2e_run(0, "$T/net.yaml %s %s --%s %s", model, heeded[_i].flags,
+                            weft_option_describe(_i)->name, heeded[_i].value);
+    ck_assert_msg(!json_equal(at(plain, side), at(other, side)), "--%s changes nothing",
+                  weft_option_describe(_i)->name);
+    if (_i == WEFT_OPTION_PLAN_BANDWIDTH)
+        ck_assert_int_lt(integer_at(other, "network.cycles"), integer_at(plain, "network.cycles"));
+    json_decref(plain);
+    json_decref(other);
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/network");
     TCase *tests = e2e_case(suite, "network");
@@ -159,6 +213,8 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, a_compressed_tensor_holds_a_full_input);
     tcase_add_loop_test(tests, what_cannot_be_one_program_is_refused, 0,
                         sizeof refusals / sizeof *refusals);
+    tests = e2e_case(suite, "options");
+    tcase_add_loop_test(tests, a_network_heeds_every_option, 0, WEFT_OPTION_COUNT);
     tests = e2e_case(suite, "probed");
     tcase_add_test(tests, a_fault_is_traced_to_its_layer);
     tcase_add_test(tests, random_networks_pass_whatever_disturbs_them);
