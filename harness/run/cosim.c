@@ -6,13 +6,11 @@
 #include "golden/job/result.h"
 #include "harness/base/clock.h"
 #include "harness/base/counters.h"
+#include "harness/driver/request.h"
 #include "harness/run/aside.h"
-#include "harness/run/bounds.h"
-#include "harness/run/compare.h"
-#include "harness/run/compare_clocks.h"
 #include "harness/run/disturbance.h"
 #include "harness/run/export.h"
-#include "harness/run/identities.h"
+#include "harness/run/judge.h"
 #include "harness/run/operators.h"
 #include "harness/sim/rules.h"
 
@@ -20,38 +18,14 @@
 // watchdog.
 enum { MAX_SLOWDOWN = 10, SPARE_CYCLES = 10000 };
 
-typedef struct {
-    weft_problem problem;
-    const weft_result *layout;
-    const weft_cosim_settings *settings;
-    weft_job job;
-    weft_run_settings simulation; // as the RTL ran
-    weft_run_result rtl;
-    weft_signatures *signatures; // the golden model's
-    weft_verdict *verdict;
-    weft_cosim_values *values;
-    weft_error *error;
-} cosim;
-
 weft_cosim_settings weft_cosim_settings_of(const weft_options *options) {
     return (weft_cosim_settings){
-        .request = {.array = weft_options_hardware(options),
-                    .memory = options->memory,
-                    .plan_bandwidth = options->plan_bandwidth,
-                    .mode = options->mode,
-                    .split = options->split,
-                    .has_random_blocking = options->blocking == WEFT_BLOCKING_RANDOM,
-                    .blocking_seed = options->seed,
-                    .output_format = options->output_format},
+        .request = weft_request_of(options),
         .wants_baseline = true,
         .disturbance = options->disturbance,
         .simulation = {.seed = options->seed,
                        .disturbances.stall_percent = (int)options->back_pressure},
     };
-}
-
-static weft_mode mode_of(const weft_job_request *request) {
-    return weft_mode_in_effect(request->array.dataflow, request->mode);
 }
 
 static int32_t *new_values(const weft_result *layout) {
@@ -75,7 +49,7 @@ bool weft_golden_values(weft_problem problem, const weft_result *layout, int32_t
 }
 
 // Each dataflow computes the values in its own order.
-static bool dataflow_values(const cosim *run, int32_t **values, weft_conv_summary *summary) {
+static bool dataflow_values(const weft_job_run *run, int32_t **values, weft_conv_summary *summary) {
     const weft_job_request *request = &run->settings->request;
     *values = new_values(run->layout);
     if (!*values)
@@ -84,14 +58,14 @@ static bool dataflow_values(const cosim *run, int32_t **values, weft_conv_summar
         weft_compute(run->problem, request->array, request->split, *values, summary), run->error);
 }
 
-static void note_summary(const cosim *run, const weft_conv_summary *summary) {
+static void note_summary(const weft_job_run *run, const weft_conv_summary *summary) {
     run->verdict->useful_macs = WEFT_DETAIL(summary->useful_macs);
     run->verdict->wrapped = summary->wrapped;
     if (summary->wrapped > 0)
         run->verdict->first_wrapped = weft_result_coordinate(run->layout, summary->first_wrapped);
 }
 
-static bool run_kernel(cosim *run, int32_t **values) {
+static bool run_kernel(weft_job_run *run, int32_t **values) {
     weft_conv_summary summary = {0};
     if (!dataflow_values(run, values, &summary))
         return false;
@@ -100,7 +74,7 @@ static bool run_kernel(cosim *run, int32_t **values) {
 }
 
 // The hardware wraps silently, so a run of the RTL alone asks the kernel whenever that can happen.
-static bool look_for_wraps(cosim *run) {
+static bool look_for_wraps(weft_job_run *run) {
     const weft_job_checks *checks = weft_checks_of(run->problem);
     int32_t *unused = NULL;
     const bool ok =
@@ -109,7 +83,7 @@ static bool look_for_wraps(cosim *run) {
     return ok;
 }
 
-static bool predict(const cosim *run, const weft_job *job, weft_counters *counters) {
+static bool predict(const weft_job_run *run, const weft_job *job, weft_counters *counters) {
     const weft_prediction prediction = {run->problem, job, .memory = run->settings->request.memory};
     return weft_predict_safely(&prediction, counters, run->error);
 }
@@ -124,7 +98,7 @@ static weft_comparison comparison_of(const weft_cosim_settings *settings) {
                                                                  : WEFT_COMPARE_CYCLES;
 }
 
-static bool predict_own_job(cosim *run) {
+static bool predict_own_job(weft_job_run *run) {
     weft_counters *counters = &run->verdict->golden.counters;
     if (!run->settings->model || comparison_of(run->settings) != WEFT_COMPARE_CYCLES)
         return predict(run, &run->job, counters);
@@ -133,7 +107,7 @@ static bool predict_own_job(cosim *run) {
     return weft_predict_safely(&prediction, counters, run->error);
 }
 
-static bool export_job(cosim *run) {
+static bool export_job(weft_job_run *run) {
     const char *path = run->settings->export_path;
     return !path || (weft_job_load(&run->job, run->problem, run->error) &&
                      weft_job_export(path, &run->job, run->values->golden,
@@ -141,7 +115,8 @@ static bool export_job(cosim *run) {
 }
 
 // Leaves `cycles` unset if the layer is too large to plan with these formats.
-static bool predict_dense_mode(const cosim *run, bool with_dense_formats, weft_detail *cycles) {
+static bool predict_dense_mode(const weft_job_run *run, bool with_dense_formats,
+                               weft_detail *cycles) {
     weft_job_request request = run->settings->request;
     request.mode = WEFT_MODE_DENSE;
     if (with_dense_formats) {
@@ -161,9 +136,10 @@ static bool predict_dense_mode(const cosim *run, bool with_dense_formats, weft_d
 }
 
 // Otherwise the run's own mode, or `gate`'s reference, is the baseline.
-static bool needs_own_baseline(const cosim *run) {
+static bool needs_own_baseline(const weft_job_run *run) {
     const weft_job_request *request = &run->settings->request;
-    return mode_of(request) == WEFT_MODE_SKIP || run->verdict->input_format != WEFT_FORMAT_DENSE ||
+    return weft_mode_of(request) == WEFT_MODE_SKIP ||
+           run->verdict->input_format != WEFT_FORMAT_DENSE ||
            run->verdict->weight_format != WEFT_FORMAT_DENSE ||
            run->verdict->value_format != WEFT_FORMAT_DENSE ||
            run->verdict->output_format != WEFT_FORMAT_DENSE;
@@ -171,20 +147,20 @@ static bool needs_own_baseline(const cosim *run) {
 
 // These two may run beside the prediction, so each sets other fields and has its own error.
 static bool compute_values(const void *context, weft_error *error) {
-    cosim run = *(const cosim *)context;
+    weft_job_run run = *(const weft_job_run *)context;
     run.error = error;
     return run_kernel(&run, &run.values->golden);
 }
 
 static bool predict_baseline(const void *context, weft_error *error) {
-    cosim run = *(const cosim *)context;
+    weft_job_run run = *(const weft_job_run *)context;
     run.error = error;
     return !run.settings->wants_baseline || !needs_own_baseline(&run) ||
            predict_dense_mode(&run, true, &run.verdict->baseline_cycles);
 }
 
-static bool run_golden(cosim *run, weft_detail *dense_mode_cycles) {
-    const weft_mode mode = mode_of(&run->settings->request);
+static bool run_golden(weft_job_run *run, weft_detail *dense_mode_cycles) {
+    const weft_mode mode = weft_mode_of(&run->settings->request);
     weft_side *golden = &run->verdict->golden;
     const double start = weft_seconds();
     if (!has_rules(run->settings)) {
@@ -215,6 +191,12 @@ static bool run_golden(cosim *run, weft_detail *dense_mode_cycles) {
     return ok;
 }
 
+int64_t weft_expected_cycles(const weft_cosim_settings *settings, const weft_side *golden) {
+    const bool is_stalled = settings->simulation.disturbances.stall_percent > 0;
+    return golden->finished && !is_stalled ? (int64_t)golden->counters.value[WEFT_COUNTER_CYCLES]
+                                           : 0;
+}
+
 weft_run_settings weft_simulation_of(const weft_cosim_settings *settings, const weft_side *golden) {
     weft_run_settings simulation = settings->simulation;
     simulation.memory = settings->request.memory;
@@ -224,18 +206,26 @@ weft_run_settings weft_simulation_of(const weft_cosim_settings *settings, const 
     return simulation;
 }
 
-bool weft_record_stop(const weft_run_result *result, weft_mismatch *mismatch) {
-    if (result->end == WEFT_RUN_DONE && result->outcome == WEFT_OUTCOME_OK)
+bool weft_run_rtl_side(const weft_cosim_settings *settings, weft_job *job,
+                       const weft_program_run *program, weft_run_settings simulation,
+                       weft_run_result *result, weft_side *rtl, weft_error *error) {
+    weft_activity *activity = settings->activity;
+    simulation.vcd_stream = activity ? weft_activity_stream(activity) : NULL;
+    const double start = weft_seconds();
+    if (!(program ? weft_simulate_program(settings->model, program, &simulation, result, error)
+                  : weft_simulate(settings->model, job, &simulation, result, error)) ||
+        (activity && !weft_activity_end_run(activity, error)))
         return false;
-    const weft_mismatch_kind kind =
-        result->end == WEFT_RUN_TIMEOUT ? WEFT_MISMATCH_TIMEOUT : WEFT_MISMATCH_ASSERTION;
-    if (weft_mismatch_record(mismatch, kind, "%s", result->message))
-        mismatch->cycle = mismatch->last_cycle = WEFT_DETAIL(result->cycle);
+    *rtl =
+        (weft_side){.ran = true,
+                    .finished = result->end == WEFT_RUN_DONE && result->outcome == WEFT_OUTCOME_OK,
+                    .seconds = weft_seconds() - start};
+    if (rtl->finished)
+        rtl->counters = result->counters;
     return true;
 }
 
-static bool run_rtl(cosim *run) {
-    weft_side *rtl = &run->verdict->rtl;
+static bool run_rtl(weft_job_run *run) {
     weft_run_settings simulation = weft_simulation_of(run->settings, &run->verdict->golden);
     if (run->settings->with_golden && has_rules(run->settings))
         simulation.wave_problem = run->problem;
@@ -243,115 +233,24 @@ static bool run_rtl(cosim *run) {
                                run->error))
         return false;
     run->simulation = simulation;
-    weft_activity *activity = run->settings->activity;
-    simulation.vcd_stream = activity ? weft_activity_stream(activity) : NULL;
-    weft_run_result result;
-    const double start = weft_seconds();
+    weft_meter *meter = run->settings->meter;
+    if (meter) {
+        meter->cycles = weft_expected_cycles(run->settings, &run->verdict->golden);
+        meter->output_bytes = run->verdict->stored_bytes[WEFT_REGION_OUTPUT];
+        simulation.progress = weft_meter_update;
+        simulation.progress_context = meter;
+    }
     if (!weft_job_load(&run->job, run->problem, run->error) ||
-        !weft_simulate(run->settings->model, &run->job, &simulation, &result, run->error) ||
-        (activity && !weft_activity_end_run(activity, run->error)))
+        !weft_run_rtl_side(run->settings, &run->job, NULL, simulation, &run->rtl,
+                           &run->verdict->rtl, run->error))
         return false;
-    rtl->ran = true;
-    rtl->seconds = weft_seconds() - start;
-
-    if (weft_record_stop(&result, &run->verdict->mismatch))
+    if (weft_record_stop(&run->rtl, &run->verdict->mismatch))
         return true;
-    rtl->finished = true;
-    rtl->counters = result.counters;
-    run->rtl = result;
     run->values->rtl = new_values(run->layout);
     if (!run->values->rtl)
         return weft_fail_no_memory(run->error);
     weft_job_read_output(&run->job, run->values->rtl);
     return true;
-}
-
-static const int32_t *judged_values(const cosim *run) {
-    return run->values->rtl ? run->values->rtl : run->values->golden;
-}
-
-// A compressed result must be the very image that the host would make of its values.
-static bool judge_image(const cosim *run) {
-    const int32_t *values = judged_values(run);
-    if (run->verdict->output_format == WEFT_FORMAT_DENSE || !values)
-        return true;
-    int64_t *bytes = &run->verdict->stored_bytes[WEFT_REGION_OUTPUT];
-    uint8_t *image = weft_result_image(&run->job.descriptor, values, bytes);
-    if (!image)
-        return weft_fail_no_memory(run->error);
-    const uint8_t *written = run->job.regions[WEFT_REGION_OUTPUT].data;
-    for (int64_t i = 0; run->values->rtl && i < *bytes; i++)
-        if (written[i] != image[i] &&
-            !weft_mismatch_record(
-                &run->verdict->mismatch, WEFT_MISMATCH_VALUE,
-                "byte %lld of the compressed result is %d, where the format has %d", (long long)i,
-                written[i], image[i]))
-            break;
-    free(image);
-    return true;
-}
-
-static void judge_accuracy(const cosim *run) {
-    weft_verdict *verdict = run->verdict;
-    const weft_accuracy *accuracy = &verdict->accuracy;
-    const int32_t *values = judged_values(run);
-    const weft_coordinate at = weft_result_coordinate(run->layout, accuracy->worst_index);
-    if (values && accuracy->worst_error > accuracy->bound &&
-        weft_mismatch_record(
-            &verdict->mismatch, WEFT_MISMATCH_ASSERTION,
-            "result %s is %d, and %.3f in double precision; the error bound is %.3f",
-            weft_shape_print(&at).text, (int)values[accuracy->worst_index], accuracy->exact,
-            accuracy->bound))
-        verdict->mismatch.coordinate = at;
-}
-
-void weft_compare_timing(const weft_cosim_settings *settings, const weft_run_result *rtl,
-                         const weft_counters *golden, const weft_signatures *signatures,
-                         weft_mismatch *mismatch) {
-    // The timing rules don't cover back-pressure.
-    const bool is_stalled = settings->simulation.disturbances.stall_percent > 0;
-    if (is_stalled)
-        weft_compare_macs(&rtl->counters, golden, mismatch);
-    if (settings->values_only)
-        return;
-    if (!is_stalled)
-        weft_compare_counters(&rtl->counters, golden, mismatch);
-    const bool moves_gaps = is_stalled && settings->is_list;
-    const weft_clocks clocks = {settings->request.array,
-                                rtl,
-                                golden,
-                                is_stalled ? NULL : signatures,
-                                moves_gaps && mode_of(&settings->request) == WEFT_MODE_DENSE,
-                                moves_gaps};
-    weft_compare_clocks(&clocks, mismatch);
-}
-
-static void judge(const cosim *run, weft_detail dense_mode_cycles) {
-    weft_verdict *verdict = run->verdict;
-    const weft_job_request *request = &run->settings->request;
-    if (verdict->rtl.finished && run->settings->with_golden)
-        weft_compare_values(run->layout, run->values->rtl, run->values->golden, &verdict->mismatch);
-    if (verdict->rtl.finished && verdict->golden.finished)
-        weft_compare_timing(run->settings, &run->rtl, &verdict->golden.counters, run->signatures,
-                            &verdict->mismatch);
-
-    weft_identity_facts facts = {.mode = mode_of(request),
-                                 .array = request->array,
-                                 .dense_macs = verdict->unmasked_macs,
-                                 .useful_macs = verdict->useful_macs,
-                                 .is_listed = run->settings->is_list};
-    if (!verdict->useful_macs.applies && verdict->rtl.finished)
-        verdict->useful_macs =
-            WEFT_DETAIL(weft_pe_cycles(&verdict->rtl.counters, WEFT_PE_STATE_USEFUL));
-    weft_bounds bounds;
-    if (weft_roofline(verdict, facts.mode, request->array, request->memory, &bounds))
-        facts.least_cycles = bounds.overlap;
-    if (verdict->rtl.finished)
-        weft_check_identities("the RTL", &verdict->rtl.counters, &facts, &verdict->mismatch);
-    facts.dense_mode_cycles = dense_mode_cycles; // a prediction, so it binds only the golden model
-    if (verdict->golden.finished)
-        weft_check_identities("the golden model", &verdict->golden.counters, &facts,
-                              &verdict->mismatch);
 }
 
 bool weft_compare_events(const weft_cosim_settings *settings, weft_search search,
@@ -370,7 +269,7 @@ bool weft_compare_events(const weft_cosim_settings *settings, weft_search search
     return true;
 }
 
-static bool note_plan(const cosim *run) {
+static bool note_plan(const weft_job_run *run) {
     weft_verdict *verdict = run->verdict;
     const weft_descriptor *d = &run->job.descriptor;
     for (int region = 0; region < WEFT_REGION_COUNT; region++)
@@ -387,26 +286,26 @@ static bool note_plan(const cosim *run) {
 }
 
 bool weft_judge_listed_job(weft_problem problem, const weft_result *layout,
-                           const weft_cosim_settings *settings, const weft_job *job,
+                           const weft_cosim_settings *settings, weft_job *job,
                            const weft_conv_summary *summary, weft_verdict *verdict,
                            weft_cosim_values *values, weft_error *error) {
-    const cosim run = {problem,
-                       layout,
-                       settings,
-                       *job,
-                       .rtl.counters = verdict->rtl.counters,
-                       .verdict = verdict,
-                       .values = values,
-                       .error = error};
+    weft_job_run run = {problem,
+                        layout,
+                        settings,
+                        *job,
+                        .rtl.counters = verdict->rtl.counters,
+                        .verdict = verdict,
+                        .values = values,
+                        .error = error};
     note_summary(&run, summary);
-    if (!note_plan(&run) || !judge_image(&run) ||
-        (settings->with_golden && !predict_dense_mode(&run, true, &verdict->baseline_cycles)) ||
-        !weft_checks_of(problem)->measure(problem, job->array, judged_values(&run), verdict, error))
-        return false;
-    judge(&run, (weft_detail){0});
-    if (verdict->accuracy.applies)
-        judge_accuracy(&run);
-    return true;
+    const bool ok =
+        note_plan(&run) &&
+        (!settings->with_golden || predict_dense_mode(&run, true, &verdict->baseline_cycles)) &&
+        weft_judge(&run, (weft_detail){0});
+    if (ok)
+        weft_judge_accuracy(&run);
+    *job = run.job;
+    return ok;
 }
 
 bool weft_cosimulate(weft_problem problem, const weft_result *layout,
@@ -415,31 +314,25 @@ bool weft_cosimulate(weft_problem problem, const weft_result *layout,
     *verdict = (weft_verdict){0};
     *values = (weft_cosim_values){0};
     weft_signatures signatures;
-    cosim run = {.problem = problem,
-                 .signatures = &signatures,
-                 .layout = layout,
-                 .settings = settings,
-                 .verdict = verdict,
-                 .values = values,
-                 .error = error};
+    weft_job_run run = {.problem = problem,
+                        .signatures = &signatures,
+                        .layout = layout,
+                        .settings = settings,
+                        .verdict = verdict,
+                        .values = values,
+                        .error = error};
     if (!weft_job_plan(problem, &settings->request, &run.job, error) || !note_plan(&run))
         return false;
 
-    const weft_job_checks *checks = weft_checks_of(problem);
     weft_detail dense_mode_cycles = {0};
     bool ok = settings->with_golden ? run_golden(&run, &dense_mode_cycles) && export_job(&run)
                                     : look_for_wraps(&run);
-    ok = ok && (!settings->model || run_rtl(&run)) && judge_image(&run);
-    weft_job_free(&run.job);
-    if (!ok ||
-        !checks->measure(problem, settings->request.array, judged_values(&run), verdict, error))
-        return false;
-    judge(&run, dense_mode_cycles);
+    ok = ok && (!settings->model || run_rtl(&run)) && weft_judge(&run, dense_mode_cycles);
     const weft_search search = {problem, &run.job, .settings = run.simulation};
-    ok = weft_compare_events(settings, search, layout, verdict, error);
+    ok = ok && weft_compare_events(settings, search, layout, verdict, error);
     weft_job_free(&run.job);
-    if (verdict->accuracy.applies)
-        judge_accuracy(&run);
+    if (ok)
+        weft_judge_accuracy(&run);
     return ok;
 }
 

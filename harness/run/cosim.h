@@ -7,6 +7,7 @@
 #include "harness/diverge/locate.h"
 #include "harness/diverge/mismatch.h"
 #include "harness/run/accuracy.h"
+#include "harness/run/progress.h"
 #include "harness/sim/simulate.h"
 #include "harness/workload/options.h"
 #include "harness/workload/result.h"
@@ -23,6 +24,7 @@ typedef struct {
     weft_run_settings simulation; // its `memory` is taken from `request`
     const char *export_path;      // NULL for none; needs the golden model
     weft_activity *activity;      // counts the RTL's run; may be NULL
+    weft_meter *meter;            // follows the RTL's run; may be NULL
     weft_disturbance disturbance;
     weft_locate_settings locate; // what follows a mismatch between the two sides
 } weft_cosim_settings;
@@ -79,16 +81,16 @@ bool weft_golden_values(weft_problem problem, const weft_result *layout, int32_t
 bool weft_golden_succeeded(weft_status status, weft_error *error);
 // `golden` has its prediction, if it is to run at all.
 weft_run_settings weft_simulation_of(const weft_cosim_settings *settings, const weft_side *golden);
-// If the RTL did not end well, it records that and returns true.
-bool weft_record_stop(const weft_run_result *result, weft_mismatch *mismatch);
-// Without `signatures`, clock edges are only counted.
-void weft_compare_timing(const weft_cosim_settings *settings, const weft_run_result *rtl,
-                         const weft_counters *golden, const weft_signatures *signatures,
-                         weft_mismatch *mismatch);
+// For the display of progress; 0 if they are not known.
+int64_t weft_expected_cycles(const weft_cosim_settings *settings, const weft_side *golden);
+// Simulates `program`, or without one `job`, which is loaded.
+bool weft_run_rtl_side(const weft_cosim_settings *settings, weft_job *job,
+                       const weft_program_run *program, weft_run_settings simulation,
+                       weft_run_result *result, weft_side *rtl, weft_error *error);
 // Fills a verdict that has only its two sides, which are the job's shares of a list. If the RTL has
-// values, the job's output region has what it wrote.
+// values, the job's output region has what it wrote, which this frees.
 bool weft_judge_listed_job(weft_problem problem, const weft_result *layout,
-                           const weft_cosim_settings *settings, const weft_job *job,
+                           const weft_cosim_settings *settings, weft_job *job,
                            const weft_conv_summary *summary, weft_verdict *verdict,
                            weft_cosim_values *values, weft_error *error);
 // Checks every event, or traces the verdict's mismatch, as far as the settings ask for that.

@@ -101,6 +101,10 @@ static bool run_job(block *b, int job, weft_problem problem, weft_shape shape,
     settings.request.is_format_free[WEFT_TARGET_WEIGHT] =
         job == WEFT_MHA_ATTENTION ? is_between_free : is_free[weights_of(job)];
     settings.request.is_format_free[WEFT_TARGET_VALUE] = is_between_free;
+    if (settings.meter) {
+        settings.meter->job = job;
+        settings.meter->jobs = WEFT_MHA_OUTPUT + 1;
+    }
     char *wave_path = NULL, *export_path = NULL;
     weft_verdict verdict;
     const bool ok = name_for_job(&settings.simulation.wave_path, job, &wave_path, b->error) &&

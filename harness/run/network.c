@@ -10,6 +10,7 @@
 #include "harness/base/hash.h"
 #include "harness/run/compare.h"
 #include "harness/run/disturbance.h"
+#include "harness/run/judge.h"
 #include "harness/run/network_layers.h"
 
 typedef struct {
@@ -85,14 +86,19 @@ static void keep_job(void *context, int64_t position, const uint8_t *arena,
 
 static void show_progress(void *context, int64_t cycle, int64_t output_bytes) {
     const runner *r = context;
-    const int64_t position = weft_least(r->ended_jobs, r->run->whole.job_count - 1);
-    const weft_step *step = weft_step_at(r->compilation, position);
-    weft_meter_update(r->settings->progress->meters, cycle, output_bytes);
-    weft_progress_draw(r->settings->progress, 0, step->node->name, weft_shape_size(&step->shape));
+    if (!weft_progress_tick(r->settings->progress))
+        return;
+    const int64_t jobs = r->run->whole.job_count, position = weft_least(r->ended_jobs, jobs - 1);
+    weft_meter meter = {.cycles = weft_expected_cycles(&r->cosim, &r->verdict->golden)};
+    for (int64_t job = 0; job < jobs; job++)
+        meter.output_bytes += weft_shape_size(&weft_step_at(r->compilation, job)->shape);
+    weft_meter_update(&meter, cycle, output_bytes);
+    const weft_network_layer *layer = weft_layer_of_job(r->run, position);
+    weft_progress_show(r->settings->progress, meter.share, "layer %td of %zu, %s, cycle %" PRId64,
+                       layer - r->run->layers + 1, r->run->layer_count, layer->node->name, cycle);
 }
 
 static bool run_rtl(runner *r) {
-    weft_side *rtl = &r->verdict->rtl;
     r->simulation = weft_simulation_of(&r->cosim, &r->verdict->golden);
     if (r->cosim.with_golden)
         r->simulation.wave_list = r->compilation->list;
@@ -100,22 +106,17 @@ static bool run_rtl(runner *r) {
                                     r->compilation->jobs, &r->simulation, r->error))
         return false;
     weft_run_settings simulation = r->simulation;
-    weft_activity *activity = r->cosim.activity;
-    simulation.vcd_stream = activity ? weft_activity_stream(activity) : NULL;
-    if (r->settings->progress && r->settings->progress->meters) {
-        simulation.progress = show_progress;
-        simulation.progress_context = r;
-    }
+    weft_progress *progress = r->settings->progress;
+    simulation.progress = progress ? show_progress : NULL;
+    simulation.progress_context = r;
     weft_program_run program = r->program;
     program.job_ended = keep_job;
     program.context = r;
-    const double start = weft_seconds();
-    if (!weft_simulate_program(r->cosim.model, &program, &simulation, &r->rtl, r->error) ||
-        (activity && !weft_activity_end_run(activity, r->error)))
-        return false;
-    *rtl = (weft_side){true, r->rtl.end == WEFT_RUN_DONE && r->rtl.outcome == WEFT_OUTCOME_OK,
-                       r->rtl.counters, weft_seconds() - start};
-    return !r->lacks_memory || weft_fail_no_memory(r->error);
+    const bool ok = weft_run_rtl_side(&r->cosim, NULL, &program, simulation, &r->rtl,
+                                      &r->verdict->rtl, r->error);
+    if (progress)
+        weft_progress_erase(progress);
+    return ok && (!r->lacks_memory || weft_fail_no_memory(r->error));
 }
 
 static bool count_activity(runner *r) {

@@ -10,7 +10,7 @@ typedef struct {
     weft_model *model; // NULL leaves the RTL out
     const char *wave_path;
     const char *divergence_path; // for the waveform of a mismatch; NULL for no search
-    weft_progress *progress;     // of one task; may be NULL
+    weft_progress *progress;     // may be NULL
 } weft_network_settings;
 
 // The jobs of one node, and their share of the run.

@@ -1,5 +1,6 @@
 #include "harness/run/runner.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +17,9 @@ typedef struct {
     size_t round_tasks;
     weft_result_sink sink;
     weft_models models;
-    weft_progress progress;
+    weft_rounds_progress shown;
     size_t delivered;
+    double work, delivered_work; // in the unit of work_of()
 } runner;
 
 // A worker's reply. Any activity follows as JSON, and then the values, if later layers take them.
@@ -34,6 +36,17 @@ static size_t value_bytes(const weft_task *task) {
 
 static const weft_run_flags *flags_of(const runner *run, const weft_task *task) {
     return &run->flags[(size_t)(task - run->batch->tasks) / run->round_tasks];
+}
+
+static weft_meter *meter_of(const runner *run, size_t position) {
+    weft_meter *meters = run->shown.progress->meters;
+    return meters ? &meters[position] : NULL;
+}
+
+// A rough measure of its time, before anything is planned.
+static double work_of(const weft_task *task) {
+    enum { START_MACS = 1 << 18 }; // take as long as a worker's start
+    return START_MACS + (task->is_shown ? (double)task->outline->dense_macs : 0);
 }
 
 static bool find_model(runner *run, const weft_task *task, weft_model **model, weft_error *error) {
@@ -63,7 +76,7 @@ static const weft_task *dependency_without_result(const weft_task *task) {
 static void work(void *context, size_t position, FILE *reply) {
     runner *run = context;
     const weft_task *task = &run->batch->tasks[position];
-    weft_meter *meter = run->progress.meters ? &run->progress.meters[position] : NULL;
+    weft_meter *meter = meter_of(run, position);
     reply_head head = {.ok = true, .result = empty_result(run, task)};
     int32_t *values = NULL;
     weft_model *model = NULL;
@@ -88,6 +101,8 @@ static void work(void *context, size_t position, FILE *reply) {
     free(activity);
     if (head.ok && values && task->users > 0)
         fwrite(values, value_bytes(task), 1, reply);
+    if (meter)
+        meter->share = 1;
     free(values);
 }
 
@@ -136,8 +151,9 @@ static bool read_crash(const weft_task *task, int signal, weft_task_result *resu
 static bool deliver(void *context, size_t position, const weft_reply *reply, weft_error *error) {
     runner *run = context;
     const weft_task *task = &run->batch->tasks[position];
-    weft_progress_erase(&run->progress);
+    weft_progress_erase(run->shown.progress);
     run->delivered = position + 1;
+    run->delivered_work += work_of(task);
     for (size_t which = 0; which < task->layer->dependency_count; which++)
         if (--weft_task_dependency(task, which)->users == 0)
             drop_values(weft_task_dependency(task, which));
@@ -160,12 +176,28 @@ static size_t waits_for(void *context, size_t position) {
 }
 
 static void tick(void *context) {
-    runner *run = context;
-    const weft_task *task = &run->batch->tasks[run->delivered];
-    const weft_result *result = &task->outline->result;
-    weft_progress_draw(&run->progress, run->delivered, task->name,
-                       result->is_int8 ? weft_shape_size(&result->shape)
-                                       : (int64_t)value_bytes(task));
+    const runner *run = context;
+    const weft_rounds_progress *shown = &run->shown;
+    const weft_task *tasks = run->batch->tasks;
+    if (!weft_progress_tick(shown->progress) || !shown->progress->meters)
+        return;
+    double done = run->delivered_work;
+    for (size_t position = run->delivered; position < run->batch->task_count; position++)
+        done += work_of(&tasks[position]) * meter_of(run, position)->share;
+    const size_t rounds = run->batch->task_count / run->round_tasks;
+    const double share =
+        ((double)shown->earlier + done / run->work * (double)rounds) / (double)shown->in_all;
+
+    char point[64] = "", cycle[32] = "";
+    const int64_t cycles = meter_of(run, run->delivered)->cycle;
+    if (shown->in_all > 1)
+        snprintf(point, sizeof point, "point %zu of %zu, ",
+                 shown->earlier + run->delivered / run->round_tasks + 1, shown->in_all);
+    if (cycles > 0)
+        snprintf(cycle, sizeof cycle, ", cycle %" PRId64, cycles);
+    weft_progress_show(shown->progress, share, "%slayer %zu of %zu, %s%s", point,
+                       run->delivered % run->round_tasks + 1, run->round_tasks,
+                       tasks[run->delivered].name, cycle);
 }
 
 static bool open_models(runner *run, weft_error *error) {
@@ -197,11 +229,12 @@ bool weft_check_batch_options(const weft_batch *batch, const weft_run_flags *fla
 }
 
 bool weft_run_rounds(weft_batch *batch, const weft_run_flags *flags, size_t rounds,
-                     weft_result_sink sink, weft_error *error) {
+                     weft_rounds_progress shown, weft_result_sink sink, weft_error *error) {
     runner run = {.batch = batch,
                   .flags = flags,
                   .round_tasks = batch->task_count / rounds,
                   .sink = sink,
+                  .shown = shown,
                   .models = {.rtl_directory = flags->rtl_directory}};
     const weft_pool pool = {.tasks = batch->task_count,
                             .jobs = flags->jobs,
@@ -210,12 +243,13 @@ bool weft_run_rounds(weft_batch *batch, const weft_run_flags *flags, size_t roun
                             .deliver = deliver,
                             .waits_for = waits_for,
                             .tick = tick};
-    bool ok = open_models(&run, error);
-    if (ok) {
-        run.progress = weft_progress_open(batch->task_count);
-        ok = weft_pool_run(&pool, error);
-        weft_progress_close(&run.progress);
+    for (size_t position = 0; position < batch->task_count; position++) {
+        run.work += work_of(&batch->tasks[position]);
+        if (meter_of(&run, position))
+            *meter_of(&run, position) = (weft_meter){0};
     }
+    const bool ok = open_models(&run, error) && weft_pool_run(&pool, error);
+    weft_progress_erase(shown.progress);
     for (size_t position = 0; position < batch->task_count; position++)
         drop_values(&batch->tasks[position]);
     weft_models_close(&run.models);
@@ -224,6 +258,10 @@ bool weft_run_rounds(weft_batch *batch, const weft_run_flags *flags, size_t roun
 
 bool weft_run_batch(weft_batch *batch, const weft_run_flags *flags, weft_result_sink sink,
                     weft_error *error) {
-    return weft_check_batch_options(batch, flags, error) &&
-           weft_run_rounds(batch, flags, 1, sink, error);
+    weft_progress progress = weft_progress_open(batch->task_count);
+    const bool ok =
+        weft_check_batch_options(batch, flags, error) &&
+        weft_run_rounds(batch, flags, 1, (weft_rounds_progress){&progress, 0, 1}, sink, error);
+    weft_progress_close(&progress);
+    return ok;
 }

@@ -16,11 +16,17 @@ typedef struct {
 bool weft_run_batch(weft_batch *batch, const weft_run_flags *flags, weft_result_sink sink,
                     weft_error *error);
 
-// Its two halves. The second takes a batch of rounds.h, and flags for each round; `jobs` and
-// `rtl_directory` are the first round's.
+// Where some rounds stand among all of a sweep's.
+typedef struct {
+    weft_progress *progress; // with a meter for each of their tasks
+    size_t earlier, in_all;
+} weft_rounds_progress;
+
+// The two halves of weft_run_batch(). The second takes a batch of rounds.h, and flags for each
+// round; `jobs` and `rtl_directory` are the first round's.
 bool weft_check_batch_options(const weft_batch *batch, const weft_run_flags *flags,
                               weft_error *error);
 bool weft_run_rounds(weft_batch *batch, const weft_run_flags *flags, size_t rounds,
-                     weft_result_sink sink, weft_error *error);
+                     weft_rounds_progress shown, weft_result_sink sink, weft_error *error);
 
 #endif

@@ -41,8 +41,7 @@ static weft_cosim_settings settings_for(const weft_task *task, const weft_run_fl
         loaded->is_format_free[WEFT_OPERAND_WEIGHT];
     settings.request.is_format_free[WEFT_TARGET_VALUE] = loaded->is_format_free[WEFT_OPERAND_VALUE];
     settings.export_path = task->export_path;
-    settings.simulation.progress = meter ? weft_meter_update : NULL;
-    settings.simulation.progress_context = meter;
+    settings.meter = meter;
     return settings;
 }
 

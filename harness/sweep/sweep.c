@@ -22,6 +22,7 @@ typedef struct {
     bool *is_verified; // for each point
     json_t *layers;    // of the point that is due
     bool passed;
+    weft_progress progress;
 } sweeper;
 
 static const char *model_name(const weft_run_flags *flags) {
@@ -176,9 +177,11 @@ static bool run_stretch(sweeper *run, weft_error *error) {
         return weft_fail_no_memory(error);
     for (size_t round = 0; round < count; round++)
         flags[round] = flags_of(run, point_at(run, first + (int64_t)round));
+    const weft_rounds_progress shown = {&run->progress, (size_t)first, (size_t)first + left};
     weft_batch rounds;
-    const bool ok = weft_rounds_open(&rounds, run->sweep->batch, count, error) &&
-                    weft_run_rounds(&rounds, flags, count, (weft_result_sink){receive, run}, error);
+    const bool ok =
+        weft_rounds_open(&rounds, run->sweep->batch, count, error) &&
+        weft_run_rounds(&rounds, flags, count, shown, (weft_result_sink){receive, run}, error);
     weft_rounds_free(&rounds);
     free(flags);
     // Results come in order, so a layer that was refused belongs to the point that is due.
@@ -211,8 +214,10 @@ bool weft_sweep_run(const weft_sweep *sweep, weft_sweep_results *results, weft_e
               weft_check_batch_options(sweep->batch, &flags, error)) ||
              blame_point(&run, point_at(&run, position), error);
     }
+    run.progress = weft_progress_open(stretch_points(sweep->batch) * sweep->batch->task_count);
     while (ok && results->finished < size)
         ok = run_stretch(&run, error);
+    weft_progress_close(&run.progress);
     free(run.is_verified);
     json_decref(run.layers);
     return ok && check_tensors_stayed(sweep->batch, results->sweep, error);
