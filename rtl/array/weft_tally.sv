@@ -11,27 +11,33 @@ module weft_tally
 );
   localparam int Counts = PeStateCount + 1;  // as in tally_t
 
-  // No count carries into the next, so a simulator adds them all at once.
-  logic [Counts-1:0][4:0] rows_q[Rows];
+  pe_report_t reports_q[Rows][Columns];  // they settle late in their cycle
 
-  always_ff @(posedge clk_i) begin
-    for (int row = 0; row < Rows; row++) begin : count
-      logic [63:0] counts;
-      counts = '0;
-      for (int column = 0; column < Columns; column++) begin
-        counts += (64'd1 << 6'd5 * reports_i[row][column].state)
-            + (64'(reports_i[row][column].intersected) << 5 * PeStateCount);
-      end
-      rows_q[row] <= counts[5*Counts-1:0];
+  for (genvar row = 0; row < Rows; row++) begin : g_row
+    for (genvar column = 0; column < Columns; column++) begin : g_report
+      pe_report_t report_q;
+
+      assign reports_q[row][column] = report_q;
+
+      always_ff @(posedge clk_i) report_q <= reports_i[row][column];
     end
   end
 
+  // No count of a row carries into the next, so a simulator adds them all at once.
   always_comb begin : add
+    logic [63:0] counts[Rows];
     pes_t [Counts-1:0] totals;
     pes_t total;
+    for (int row = 0; row < Rows; row++) begin
+      counts[row] = '0;
+      for (int column = 0; column < Columns; column++) begin
+        counts[row] += (64'd1 << 6'd5 * reports_q[row][column].state)
+            + (64'(reports_q[row][column].intersected) << 5 * PeStateCount);
+      end
+    end
     for (int which = 0; which < Counts; which++) begin
       total = '0;
-      for (int row = 0; row < Rows; row++) total += pes_t'(rows_q[row][which]);
+      for (int row = 0; row < Rows; row++) total += pes_t'(counts[row][5*which+:5]);
       totals[which] = total;
     end
     tally_o = totals;

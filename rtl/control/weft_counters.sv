@@ -35,10 +35,12 @@ module weft_counters
   logic [CounterCount-1:0] carries;
   index_t turn_q, chosen;
   amount_t amounts[CounterCount];  // what this cycle adds
-  traffic_t traffic_q;  // it settles late in its cycle, so it is added in the next, as a tally is
+  // Traffic settles late in its cycle, so it is added in the next, as a tally is.
+  traffic_t engine_traffic_q, other_traffic_q, traffic;
   logic clear, takes_carry, was_running_q, was_between_q;
 
   assign clear = start_i || !rst_ni;
+  assign traffic = engine_traffic_q + other_traffic_q;  // no field carries into the next
   assign takes_carry = carries != '0 && !read_i;
   assign chosen = read_i ? index_t'(index_i) : turn_q;
   assign high = highs[chosen] + $bits(high)'(carries[chosen]);
@@ -50,10 +52,10 @@ module weft_counters
     amounts[CounterBytesWritten] = running_i && write_beat_i ? amount_t'(BusBytes) : '0;
     amounts[CounterBusyCyclesDrain] = amount_t'(running_i && drain_busy_i);
     amounts[CounterBusyCyclesPacker] = amount_t'(running_i && packer_busy_i);
-    amounts[CounterBytesMetadata] = traffic_q.metadata;
-    amounts[CounterBytesPartial] = traffic_q.partial;
-    amounts[CounterBufferBytesRead] = traffic_q.buffer_read;
-    amounts[CounterBufferBytesWritten] = traffic_q.buffer_written;
+    amounts[CounterBytesMetadata] = traffic.metadata;
+    amounts[CounterBytesPartial] = traffic.partial;
+    amounts[CounterBufferBytesRead] = traffic.buffer_read;
+    amounts[CounterBufferBytesWritten] = traffic.buffer_written;
     amounts[CounterIntersections] = was_running_q ? amount_t'(activity_i.tally.intersections) : '0;
     amounts[CounterBusyCyclesDecoder] = amount_t'(decoder_was_busy_i);
     for (int state = 0; state < PeStateCount; state++) begin
@@ -88,7 +90,7 @@ module weft_counters
     end
     was_running_q <= running_i && !clear;
     was_between_q <= busy_i && !running_i && !clear;
-    // No field carries into the next.
-    traffic_q <= running_i && !clear ? activity_i.traffic + load_traffic_i + store_traffic_i : '0;
+    engine_traffic_q <= running_i && !clear ? activity_i.traffic : '0;
+    other_traffic_q <= running_i && !clear ? load_traffic_i + store_traffic_i : '0;
   end
 endmodule

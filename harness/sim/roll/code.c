@@ -27,9 +27,10 @@ static void free_chunk(void *code, void *chunk) {
 }
 
 void *weft_code_take(weft_code *code, size_t bytes) {
-    if (bytes > INT_MAX / 2)
+    void *taken = bytes <= INT_MAX / 2 ? obstack_alloc(&code->memory, (int)bytes) : NULL;
+    if (!taken)
         weft_code_give_up(code);
-    return memset(obstack_alloc(&code->memory, (int)bytes), 0, bytes);
+    return memset(taken, 0, bytes);
 }
 
 void *weft_code_grow(weft_code *code, void *items, int count, int *room, size_t size) {
