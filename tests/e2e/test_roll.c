@@ -40,7 +40,7 @@ START_TEST(rolling_changes_no_value_and_no_report) {
     ck_assert(roll("vectors", *weft_instruction_flags()));
     e2e_shell(0, "grep -q 'for (size_t i' $T/scalars/rolled_0.cpp");
     e2e_shell(*weft_instruction_flags() ? 0 : 1, "grep -q look_up $T/vectors/rolled_*.cpp");
-    e2e_shell(0, "grep -q asleep $T/scalars/rolled.cpp");
+    e2e_shell(0, "grep -q awake $T/scalars/rolled.cpp");
 
     e2e_shell(0, COMPILE "$c -c -include verilated.cpp $i/verilated_threads.cpp -o $T/runtime.o");
     simulate("plain");

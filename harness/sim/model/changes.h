@@ -36,6 +36,12 @@ template <int Bytes>
     return copy;
 }
 
+// Counted from the least significant.
+[[gnu::always_inline]] inline uint8_t byte_of(const uint64_t *words, int index) {
+    constexpr int turn = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0;
+    return reinterpret_cast<const uint8_t *>(words)[index ^ turn];
+}
+
 struct Changes {
     uint64_t bits = 0;
 

@@ -39,11 +39,11 @@ static void start_part(weft_code *code, weft_parts *parts, const weft_batch *bat
     const weft_guard *trigger = weft_guard_at(weft_shared_guard(batch), 1);
     trigger = trigger && trigger->on_triggers ? trigger : NULL;
     const weft_part *last = first ? NULL : &parts->at[parts->count - 1];
-    if (last && last->trigger == trigger && last->size < PART_SIZE &&
-        last->batches.at[0].unit == batch->unit)
+    if (last && last->trigger == trigger && last->size < PART_SIZE && last->unit == batch->unit)
         return;
     const int number = parts->count + 1;
-    WEFT_APPEND(code, *parts) = (weft_part){.number = number, .trigger = trigger};
+    WEFT_APPEND(code, *parts) =
+        (weft_part){.number = number, .unit = batch->unit, .trigger = trigger};
 }
 
 static void add(weft_code *code, weft_parts *parts, weft_batch batch) {

@@ -7,7 +7,8 @@
 // The batches of one function. A batch of several lanes is a loop.
 typedef struct {
     weft_batches batches;
-    int number;                               // from 1
+    int number; // from 1
+    int unit;
     int size;                                 // in words
     const weft_guard *trigger;                // of all its statements, which the caller tests
     bool restless;                            // it never sleeps

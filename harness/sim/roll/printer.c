@@ -86,7 +86,7 @@ void weft_print_copies(weft_printer *printer, const weft_copies *copies) {
         if (variable && weft_store_of(variable)->mark && weft_is_assigned(word))
             weft_print(printer, "w%d = true, ", weft_store_of(variable)->mark);
         if (weft_is_report(*word))
-            weft_print(printer, "vlSelf->asleep[%d] &= ~(1ULL << %d), ", printer->part / 64,
+            weft_print(printer, "vlSelf->awake[%d] |= 1ULL << %d, ", printer->part / 64,
                        printer->part % 64);
         print_word(printer, copies, word);
         weft_print(printer, weft_word_is(*word, ";") || weft_word_is(*word, "{") ? "\n" : " ");

@@ -176,8 +176,10 @@ static void write_header(roller *r) {
                 fprintf(file, "%s%s = {};\n", family->type, member->name->text);
         }
     }
-    fprintf(file, "uint64_t asleep[%d] = {};\nchar room_for_a_vector[32];\n%s",
-            r->parts.count / 64 + 1, end);
+    fprintf(file, "uint64_t awake[%d] = {", r->parts.count / 64 + 1);
+    for (int word = 0; word <= r->parts.count / 64; word++)
+        fputs("~0ULL, ", file);
+    fprintf(file, "};\nchar room_for_a_vector[32];\n%s", end);
     close_file(r, &r->printer.text);
 }
 
@@ -185,6 +187,7 @@ static FILE *start_file(roller *r, const char *name) {
     r->printer.text = open_file(r, name, "w");
     for (int i = 0; i < r->preamble.count; i++)
         fprintf(r->printer.text, "%s\n", r->preamble.at[i]->text);
+    fputs("#include \"harness/sim/model/changes.h\"\n", r->printer.text);
     return r->printer.text;
 }
 
@@ -195,8 +198,8 @@ static int write_parts(roller *r, int next, bool vectors) {
     FILE *file = start_file(r, name);
     snprintf(name, sizeof name, "rolled_%d_tables.h", next);
     r->printer.tables = open_file(r, name, "w");
-    fprintf(file, "#include \"harness/sim/model/changes.h\"\n%s#include \"%s\"\n",
-            vectors ? "#include \"harness/sim/model/lanes.h\"\n" : "", name);
+    fprintf(file, "%s#include \"%s\"\n", vectors ? "#include \"harness/sim/model/lanes.h\"\n" : "",
+            name);
     for (int size = 0; size < FILE_SIZE && next < r->parts.count; next++) {
         const weft_part *part = &r->parts.at[next];
         fprintf(file, "[[gnu::noinline]] void rolled_%d" SIGNATURE " {\n", part->number);
@@ -212,21 +215,20 @@ static int write_parts(roller *r, int next, bool vectors) {
     return next;
 }
 
-// Parts that share a trigger and a byte of `asleep` are first tested together. Returns how many.
+// Parts that share a trigger and a byte of `awake` are first tested together. Returns how many.
 static int write_calls(roller *r, const weft_part *first, const weft_part *end) {
     FILE *file = r->printer.text;
     int count = 1;
     while (first + count < end && first[count].number % 8 != 0 && !first->restless &&
            !first[count].restless && first[count].trigger == first->trigger)
         count++;
-    const char *test = "if (VL_UNLIKELY(uint8_t(~vlSelf->asleep[%d] >> %d) & %d)) ";
-    const int word = first->number / 64, byte = first->number % 64 / 8 * 8;
+    const char *test = "if (VL_UNLIKELY(byte_of(vlSelf->awake, %d) & %d)) ";
     if (count > 2)
-        fprintf(file, test, word, byte, ((1 << count) - 1) << first->number % 8);
+        fprintf(file, test, first->number / 8, ((1 << count) - 1) << first->number % 8);
     fputs("{\n", file);
     for (const weft_part *part = first; part < first + count; part++) {
         if (!part->restless)
-            fprintf(file, test, word, byte, 1 << part->number % 8);
+            fprintf(file, test, first->number / 8, 1 << part->number % 8);
         fprintf(file, "rolled_%d(vlSelf);\n", part->number);
     }
     fputs("}\n", file);

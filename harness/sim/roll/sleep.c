@@ -160,7 +160,7 @@ static void print_place(weft_printer *printer, const weft_variable *variable, co
 
 void weft_print_watches(weft_printer *printer, weft_parts parts, const weft_part *part) {
     if (!part->restless)
-        weft_print(printer, "vlSelf->asleep[%d] |= 1ULL << %d;\n", part->number / 64,
+        weft_print(printer, "vlSelf->awake[%d] &= ~(1ULL << %d);\n", part->number / 64,
                    part->number % 64);
     printer->part = part->number;
     for (int i = 0; i < part->variables.count; i++) {
@@ -204,8 +204,8 @@ void weft_print_wakes(weft_printer *printer, weft_parts parts, const weft_part *
             uint64_t bits = 0;
             for (; j < first.wakes.count && first.wakes.at[j] / 64 == word; j++)
                 bits |= UINT64_C(1) << first.wakes.at[j] % 64;
-            weft_print(printer, "vlSelf->asleep[%d] &= ~(changes.mask() & 0x%" PRIx64 "ULL);\n",
-                       word, bits);
+            weft_print(printer, "vlSelf->awake[%d] |= changes.mask() & 0x%" PRIx64 "ULL;\n", word,
+                       bits);
         }
         weft_print(printer, "}\n");
     }
