@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .edits import Edit, find_edits
 from .enables import enable_slips
-from .sites import Site, find_sites
+from .sites import Site, called_by_constants, find_sites
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def plant(file: str, source: str, site: Site, edit: Edit, gate: str = "") -> Mut
     return Mutant(digest(identity, after)[:7], file, line, identity[1], after, site, edit, gate)
 
 
-def lines_of(file: str, source: str, seed: int) -> list[tuple[str, Mutant]]:
+def lines_of(file: str, source: str, seed: int, constant: set[str]) -> list[tuple[str, Mutant]]:
     """One mutant for each line that can have any, behind the line's place in the draw."""
     by_start: dict[int, list[tuple[Site, Edit]]] = defaultdict(list)
-    for site in find_sites(source):
+    for site in find_sites(source, constant):
         for edit in find_edits(source, site):
             by_start[source.rfind("\n", 0, edit.start) + 1].append((site, edit))
 
@@ -65,9 +65,10 @@ def draw_mutants(sources: dict[str, str], seed: int, count: int) -> list[Mutant]
         mutant = plant(file, sources[file], site, edit, gate)
         enables[mutant.name] = mutant
     ranked = []
+    constant = called_by_constants(sources.values())
     for file, source in sources.items():
-        lines = [pair for pair in lines_of(file, source, seed) if pair[1].name not in enables]
-        lines.sort(key=lambda pair: pair[0])
+        lines = sorted(lines_of(file, source, seed, constant), key=lambda pair: pair[0])
+        lines = [(place, mutant) for place, mutant in lines if mutant.name not in enables]
         ranked += [(index > 0, place, mutant) for index, (place, mutant) in enumerate(lines)]
     ranked.sort(key=lambda entry: entry[:2])
     drawn = [mutant for *_, mutant in ranked[:count]]

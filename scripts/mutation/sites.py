@@ -1,7 +1,7 @@
 """Finds the expressions of a SystemVerilog file that are evaluated at run time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -81,21 +81,28 @@ def fields(pattern: tuple[Token, ...]) -> Iterator[Site]:
         at += 1
 
 
-def is_constant_function(words: list[str], at: int) -> bool:
+def called_by_constants(sources: Iterable[str]) -> set[str]:
+    code = re.sub(r"//.*", "", "\n".join(sources))
+    declarations = re.findall(r"\b(?:localparam|parameter)\b[^;]*", code)
+    return set(re.findall(r"(\w+)\(", " ".join(declarations)))
+
+
+def is_constant_function(words: list[str], at: int, known: Collection[str]) -> bool:
     """One that works out sizes returns an `int` or a `bit`, or takes the build."""
     if words[at] != "function":
         return False
-    return words[at + 2] in ("int", "bit") or "build_t" in words[at : words.index(";", at)]
+    header = words[at : words.index(";", at)]
+    return header[2] in ("int", "bit") or "build_t" in header or any(w in known for w in header)
 
 
-def find_sites(source: str) -> Iterator[Site]:
+def find_sites(source: str, constant_functions: Collection[str] = ()) -> Iterator[Site]:
     tokens = [Token(m[0], m.start()) for m in TOKEN.finditer(source) if not m["skipped"]]
     words = [token.text for token in tokens]
     at = 0
     while at < len(words):
         if words[at] in CONSTANT_DECLARATIONS:
             at = words.index(";", at)
-        elif is_constant_function(words, at):
+        elif is_constant_function(words, at, constant_functions):
             at = words.index("endfunction", at)
         elif words[at] in ("=", "<=", "return"):
             end = words.index(";", at)

@@ -58,6 +58,8 @@ class Edits(unittest.TestCase):
         source = """localparam int A = 1 + 2;  // x = a + b;
             function automatic int bits(int count); return count + 1; endfunction
             function automatic traits_t traits(build_t build); return build.rows + 1; endfunction
+            function automatic logic [3:0] share(int row); return row + 1; endfunction
+            localparam logic [3:0] Share = share(2);
             if (r == 0) begin : g_first end
             `WEFT_ASSERT(a && b, "x = 1;")"""
         self.assertEqual(all_mutants(source), set())
