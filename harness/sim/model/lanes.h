@@ -119,6 +119,12 @@ WEFT_INLINE Lanes lanes_VL_COUNTONES_I(Lanes bits) {
 WEFT_INLINE Lanes lanes_VL_EXTENDS_II(int, int width, Lanes bits) {
     return Lanes(SignedLanes(bits << (32 - width)) >> (32 - width));
 }
+WEFT_INLINE Lanes lanes_VL_SHIFTL_III(int, int, int, Lanes bits, Lanes count) {
+    return Lanes(__builtin_ia32_psllv8si(SignedLanes(bits), SignedLanes(count))); // 0 from 32 on
+}
+WEFT_INLINE Lanes lanes_VL_SHIFTR_III(int, int, int, Lanes bits, Lanes count) {
+    return Lanes(__builtin_ia32_psrlv8si(SignedLanes(bits), SignedLanes(count)));
+}
 WEFT_INLINE Lanes lanes_VL_MULS_III(int width, Lanes a, Lanes b) {
     return lanes_VL_EXTENDS_II(32, width, a) * lanes_VL_EXTENDS_II(32, width, b);
 }

@@ -21,8 +21,9 @@ static bool is_assignment(const weft_word *function) {
 }
 
 static treatment treatment_by(const weft_word *function) {
-    static const char *const plain[] = {"if",          "while",    "for", "VL_LIKELY",
-                                        "VL_UNLIKELY", "assertOn", NULL};
+    // Later Verilators read triggers with `word`, and write them with `set`.
+    static const char *const plain[] = {"if",       "while", "for", "VL_LIKELY", "VL_UNLIKELY",
+                                        "assertOn", "word",  "set", NULL};
     static const char *const arithmetic[] = {
         "VL_ADD",    "VL_SUB", "VL_MUL",    "VL_DIV",       "VL_MODDIV", "VL_NEGATE", "VL_SHIFT",
         "VL_EXTEND", "VL_LT",  "VL_GT",     "VL_EQ",        "VL_RED",    "VL_ONEHOT", "VL_CLOG2",
@@ -67,8 +68,8 @@ static void note_operand(weft_code *code, weft_word **word, treatment around,
         rank--;
     const bool may_be_array = rank > 0 || variable->family->cell_bytes == 0;
     const bool assigns = weft_word_is(*word, "=");
-    const bool writes = assigns || weft_word_is(*word, ".") || around == WRITES_ALL ||
-                        (around == WRITES_ARRAYS && may_be_array);
+    const bool writes = assigns || (weft_word_is(*word, ".") && !weft_word_is(word[1], "word")) ||
+                        around == WRITES_ALL || (around == WRITES_ARRAYS && may_be_array);
     if (weft_word_is(*word, "->")) // an object, which others may share
         weft_code_give_up(code);
     variable->family->exposed |= around == WRITES_ALL;

@@ -105,7 +105,8 @@ static void variable_read(reader *r) {
 
 // The last arguments are values; those before them are widths.
 static void call(reader *r) {
-    static const char *const known[] = {"VL_COUNTONES_I", "VL_EXTENDS_II", "VL_MULS_III", NULL};
+    static const char *const known[] = {"VL_COUNTONES_I", "VL_EXTENDS_II", "VL_MULS_III",
+                                        "VL_SHIFTL_III",  "VL_SHIFTR_III", NULL};
     const char *const *name = known;
     while (*name && !skip(r, *name))
         name++;
