@@ -22,7 +22,7 @@ AREAS = {
     "c": "golden/* harness/*",
     "workloads": "tests/workloads/*",
     "suites": "tests/golden/* tests/harness/* tests/e2e/* tests/support/* scripts/run_tests.sh "
-    "scripts/make/test.mk",
+    "tests/roll/* scripts/make/test.mk",
     "samples": "tests/cases/* tests/released/* tests/baseline/* tests/blocks/* scripts/templates/*",
     "long tests": f"tests/engine/* {TOOLS}/long_tests.mk",
     "coverage": "tests/coverage/* scripts/covering/* scripts/check_coverage.py "
