@@ -102,6 +102,7 @@ load/weft_entry_parser.sv
 load/weft_expander.sv
 load/weft_loader.sv
 load/weft_read_port.sv
+load/weft_rle_scan.sv
 load/weft_run_locator.sv
 load/weft_word_parser.sv
 store/weft_compressor.sv

@@ -18,7 +18,7 @@ module weft_byte_ring
     input  logic [8*BusBytes-1:0] beat_i,
     input  logic                  has_bitmask_i,  // some stream of the job is in that format
 
-    input  logic                active_i,
+    input  logic                active_i,  // or else the window is garbage
     input  logic                is_bitmask_i,
     output span_t               landed_o,  // bytes; the window is garbage from there on
     output quad_t [Quads-1:0]   window_o,
@@ -37,6 +37,7 @@ module weft_byte_ring
   localparam int Bytes = DecodeRing * BusBytes > DecodeBytes ? DecodeRing * BusBytes : DecodeBytes;
   localparam int Bits = $clog2(Bytes);
   localparam int Beats = Bytes / BusBytes;
+  localparam int Quarter = Bytes / 16;  // of the ring, in quads
 
   // Pointers have one more bit, to tell full from empty.
   typedef logic [Bits:0] position_t;
@@ -59,16 +60,17 @@ module weft_byte_ring
   assign landed_o =
       held == '0 ? '0 : span_t'({held, ByteBits'(0)}) - span_t'(position_q[ByteBits-1:0]);
 
-  // The long steps come first, so that each has fewer bytes to move than the one before.
+  // The long steps come first, so that each has fewer bytes to move than the one before. The first
+  // is a choice of four, because the position reaches its many selectors late.
   always_comb begin : rotate
-    quad_t moved[Quads+Bytes/8];
-    moved = '{default: '0};
-    window_o = '0;
+    quad_t moved[Quads+Quarter];
+    moved = '{default: 'x};
+    window_o = 'x;
     if (active_i) begin
-      for (int quad = 0; quad < Quads + Bytes / 8; quad++) begin
-        moved[quad] = position_q[Bits-1] ? quads[(quad+Bytes/8)%(Bytes/4)] : quads[quad%(Bytes/4)];
+      for (int quad = 0; quad < Quads + Quarter; quad++) begin
+        moved[quad] = quads[{position_q[Bits-1-:2] + 2'(quad / Quarter), (Bits - 4)'(quad)}];
       end
-      for (int power = Bits - 4; power >= 0; power--) begin
+      for (int power = Bits - 5; power >= 0; power--) begin
         if (position_q[power+2]) begin
           for (int quad = 0; quad < Quads + (1 << power); quad++) begin
             moved[quad] = moved[quad+(1<<power)];
@@ -85,7 +87,7 @@ module weft_byte_ring
     position_t first, mask_end;
     first = position_q + position_t'(3);
     mask_end = first;
-    word_ends_o = '0;
+    word_ends_o = 'x;
     if (is_bitmask_i) begin
       for (int word = 0; word < Headers; word++) begin
         mask_end = next_q[mask_end[Bits-1:ByteBits]][mask_end[ByteBits-1:0]];

@@ -36,6 +36,7 @@ module weft_decoder
     output quad_t [Values/4-1:0] values_o
 );
   localparam int Headers = piece_headers(BusBytes);
+  localparam int Records = piece_records(BusBytes);
   localparam int WindowBytes = Values + 4;
 
   logic active_q, last_q;
@@ -52,31 +53,6 @@ module weft_decoder
   logic [LineBytes-1:0] word_lanes, entry_lanes;
   payload_t zero_point;
   logic has_entries, shows_all, decode, ends, begins;
-
-  // The window's values, without the headers between them.
-  function automatic logic [Values/4-1:0][31:0] gather();
-    payload_t [Values-1:0] values;
-    payload_t [Values+3:0] stream;
-    logic [Values-1:0] ahead;
-    stream = window;
-    gather = window[Values/4-1:0];
-    if (format_q == FormatCsr) begin
-      values = window[Values/4-1:0];
-      for (int record = 0; record < piece_records(BusBytes); record++) begin
-        values[record] = stream[3*record+2];
-      end
-      gather = values;
-    end else if (format_q != FormatDense) begin
-      for (int header = Headers - 1; header >= 0; header--) begin
-        // The values that come before the next header.
-        ahead = header == Headers - 1 ? '1
-            : ~({Values{1'b1}} << (word_ends[header] - span_t'(4 * header + 4)));
-        for (int quad = 0; quad < Values / 4 - header; quad++) begin
-          gather[quad] = select_lanes(ahead[4*quad+:4], window[quad+header+1], gather[quad]);
-        end
-      end
-    end
-  endfunction
 
   assign has_entries = format_q == FormatCsr || format_q == FormatRle;
   assign zero_point = target_q == TargetInput ? job_i.input_zero_point
@@ -132,8 +108,8 @@ module weft_decoder
   );
 
   weft_entry_parser #(BusBytes) u_entries (
-      .active_i(active_q && has_entries),
-      .is_rle_i(format_q == FormatRle),
+      .is_csr_i(active_q && format_q == FormatCsr),
+      .is_rle_i(active_q && format_q == FormatRle),
       .zero_point_i(zero_point),
       .cursor_i(cursor_q),
       .window_i(window),
@@ -162,8 +138,29 @@ module weft_decoder
       cursor_q <= has_entries ? entry_cursor : word_cursor;
     end
 
-    if (decode) begin
-      values_o <= gather() ^ {Values{zero_point}};
+    if (decode) begin : gather
+      quad_t values[Values/4];  // those of the window, without the headers between them
+      logic [Values-1:0] ahead;
+      for (int quad = 0; quad < Values / 4; quad++) values[quad] = window[quad];
+      if (format_q == FormatCsr) begin
+        for (int record = 0; record < Records; record++) begin
+          values[record/4][8*(record%4)+:8] = window[(3*record+2)/4][8*((3*record+2)%4)+:8];
+        end
+      end else if (format_q != FormatDense) begin
+        for (int quad = 0; quad <= Values / 4 - Headers; quad++) begin
+          values[quad] = window[quad+Headers];
+        end
+        for (int header = Headers - 2; header >= 0; header--) begin
+          // The values that come before the next header.
+          ahead = ~({Values{1'b1}} << (word_ends[header] - span_t'(4 * header + 4)));
+          for (int quad = 0; quad < Values / 4 - header; quad++) begin
+            values[quad] = select_lanes(ahead[4*quad+:4], window[quad+header+1], values[quad]);
+          end
+        end
+      end
+      for (int quad = 0; quad < Values / 4; quad++) begin
+        values_o[quad] <= values[quad] ^ {4{zero_point}};
+      end
       stored_o <= word_lanes | entry_lanes;
       decoded_o <= '{
           target: target_q,

@@ -25,46 +25,68 @@ module weft_expander
 
   logic [LineBytes-1:0] kept;  // the stored lanes that belong to the piece and to its run
   logic [Slots-1:0] touched, touched_q;
+  logic [Bits-1:0] firsts[2*Quads];  // the first value of each span of a tree: n has 2n and 2n + 1
+  quad_t whole[Quads];  // the values of each span
   logic [11:0] line;
   logic held_q, owed_q, merges, owes;
 
   // A butterfly. A span of lanes needs at most as many values as it is long, and they follow each
   // other. So it keeps value v at place v modulo its length, and each place of a half of it
-  // chooses between two places of the whole.
-  function automatic logic [Quads-1:0][31:0] expand();
-    logic [Bits-1:0] counts[2*Quads], firsts[2*Quads];  // of a tree of spans: n has 2n and 2n + 1
-    quad_t whole[Quads], halves[Quads];
+  // chooses between two places of the whole. It stops at quads.
+  always_comb begin : butterfly
+    logic [Bits-1:0] counts[2*Quads], first;
+    quad_t halves[Quads];
     logic [Values/2-1:0] upper;
-    logic [Bits-1:0] first;
-    logic [1:0] place;
-    for (int quad = 0; quad < Quads; quad++) begin
-      counts[Quads+quad] = Bits'($countones(stored_i[4*quad+:4]));
-      whole[quad] = values_i[quad%(Values/4)];
-    end
-    for (int span = Quads - 1; span > 0; span--) counts[span] = counts[2*span] + counts[2*span+1];
-    firsts[1] = Bits'(piece_i.skipped);
-    for (int span = 1; span < Quads; span++) begin
-      firsts[2*span] = firsts[span];
-      firsts[2*span+1] = firsts[span] + counts[2*span];
-    end
-
-    for (int power = Bits - 3; power >= 0; power--) begin  // a half has 2^power quads
+    {first, upper} = 'x;
+    counts = '{default: 'x};
+    firsts = '{default: 'x};
+    halves = '{default: 'x};
+    whole = '{default: 'x};
+    if (touched != '0) begin
       for (int quad = 0; quad < Quads; quad++) begin
-        // The places of this half that the upper half of the whole has for it.
-        first = firsts[(Quads+quad)>>power];
-        upper = ~({Values / 2{1'b1}} << (first & Bits'((4 << power) - 1)));
-        halves[quad] = select_lanes(upper[4*(quad%(1<<power))+:4] ^ {4{first[power+2]}},
-                                    whole[quad|1<<power], whole[quad&~(1<<power)]);
+        counts[Quads+quad] = Bits'($countones(stored_i[4*quad+:4]));
+        whole[quad] = values_i[quad%(Values/4)];
       end
-      whole = halves;
-    end
+      for (int span = Quads - 1; span > 0; span--) counts[span] = counts[2*span] + counts[2*span+1];
+      firsts[1] = Bits'(piece_i.skipped);
+      for (int span = 1; span < Quads; span++) begin
+        firsts[2*span] = firsts[span];
+        firsts[2*span+1] = firsts[span] + counts[2*span];
+      end
 
-    for (int quad = 0; quad < Quads; quad++) begin
-      place = firsts[Quads+quad][1:0];
-      for (int lane = 0; lane < 4; lane++) begin
-        expand[quad][8*lane+:8] = kept[4*quad+lane] ? whole[quad][8*place+:8] : '0;
-        place = place + 2'(stored_i[4*quad+lane]);
+      for (int power = Bits - 3; power >= 0; power--) begin  // a half has 2^power quads
+        for (int half = 0; half < Quads >> power; half++) begin
+          if (power > 3 || touched[(half<<power)/8]) begin
+            // The places of this half that the upper half of the whole has for it.
+            first = firsts[(Quads>>power)+half];
+            upper = ~({Values / 2{1'b1}} << (first & Bits'((4 << power) - 1)));
+            for (int quad = 0; quad < 1 << power; quad++) begin
+              halves[(half<<power)+quad] = select_lanes(
+                  upper[4*quad+:4] ^ {4{first[power+2]}},
+                  whole[((half|1)<<power)+quad], whole[((half&~1)<<power)+quad]);
+            end
+          end else begin
+            for (int quad = 0; quad < 1 << power; quad++) halves[(half<<power)+quad] = 'x;
+          end
+        end
+        whole = halves;
       end
+    end
+  end
+
+  function automatic logic [Quads-1:0][31:0] expand();
+    logic [1:0] place;
+    quad_t lanes;
+    for (int quad = 0; quad < Quads; quad++) begin
+      lanes = '0;
+      if (kept[4*quad+:4] != '0) begin
+        place = firsts[Quads+quad][1:0];
+        for (int lane = 0; lane < 4; lane++) begin
+          lanes |= (kept[4*quad+lane] ? whole[quad] >> 8 * place & 32'hff : '0) << 8 * lane;
+          place = place + 2'(stored_i[4*quad+lane]);
+        end
+      end
+      expand[quad] = lanes;
     end
   endfunction
 

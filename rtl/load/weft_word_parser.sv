@@ -24,18 +24,26 @@ module weft_word_parser
 );
   localparam int LaneBits = $clog2(LineBytes);
   localparam int WindowBits = $clog2(Values + 1);
+  localparam lanes_t Firsts = 32'h1111_1111;  // the first lane of each group of four
 
-  function automatic lanes_t two_of_four_mask(quad_t indices);
-    for (int group = 0; group < 8; group++) begin
-      two_of_four_mask[4*group+:4] = 4'd1 << indices[4*group+:2] | 4'd1 << indices[4*group+2+:2];
-    end
+  // In each group, the lane that the group's low two bits name.
+  function automatic lanes_t named_lanes(quad_t indices);
+    lanes_t pairs;
+    pairs = ~indices & Firsts | (indices & Firsts) << 1;
+    return pairs & ~twice(indices >> 1) | (pairs & twice(indices >> 1)) << 2;
   endfunction
 
+  // Each group's first bit, in its second too.
+  function automatic lanes_t twice(lanes_t bits);
+    return bits & Firsts | (bits & Firsts) << 1;
+  endfunction
+
+  // Whether each group's second index is greater than its first.
   function automatic logic indices_rise(quad_t indices);
-    indices_rise = 1'b1;
-    for (int group = 0; group < 8; group++) begin
-      indices_rise = indices_rise && indices[4*group+:2] < indices[4*group+2+:2];
-    end
+    quad_t less, same;
+    less = ~indices & indices >> 2;
+    same = ~(indices ^ indices >> 2);
+    return ((less >> 1 | same >> 1 & less) & Firsts) == Firsts;
   endfunction
 
   function automatic quad_t header_at(logic [WindowBits-1:0] offset);
@@ -47,11 +55,13 @@ module weft_word_parser
   always_comb begin
     logic [Slice*Words-1:0] masks;
     quad_t indices;
+    lanes_t mask;
     span_t line, lane, reach, start;  // `reach` is the lane behind a word, were the line longer
     logic [LaneBits:0] first_reach;
     logic goes_on;
     masks = '0;
-    {indices, line, lane, reach, start, first_reach, goes_on} = '0;
+    {indices, mask} = '0;
+    {line, lane, reach, start, first_reach, goes_on} = '0;
     piece_o = '0;
     stored_o = '0;
     cursor_o = cursor_i;
@@ -73,8 +83,9 @@ module weft_word_parser
         goes_on = 1'b1;
         for (int word = 0; word < Words; word++) begin
           indices = window_i[TwoOfFourBytes/4*word%(Values/4)];  // it wraps only if it cannot fit
-          masks[Slice*word+:Slice] = format_i == FormatBitmask
-              ? header_at(WindowBits'(start)) : two_of_four_mask(indices);
+          if (format_i == FormatBitmask) mask = header_at(WindowBits'(start));
+          else mask = named_lanes(indices) | named_lanes(indices >> 2);
+          masks[Slice*word+:Slice] = mask;
           reach = span_t'(first_reach) + span_t'(Slice * word);
           // Until a header has landed, the word's end is garbage.
           goes_on = goes_on && start + span_t'(4) <= bytes_i;
