@@ -77,7 +77,7 @@ install -m 644 -- harness/block/model/weft_block.h "$root/include/weft"
 copy_to "$data" rtl harness/sim/model harness/sim/probes harness/engine/*/probes \
     harness/block/model scripts/templates golden/engine/lockstep \
     waves/*.gtkw waves/*.tcl \
-    scripts/activity/*.py scripts/yosys.py scripts/requirements-activity.txt scripts/requirements-yosys.txt
+    scripts/activity/*.py scripts/yosys.py scripts/requirements/activity.txt scripts/requirements/yosys.txt
 copy_to "$data/firmware" harness/firmware golden/registers.h golden/kernels/host_softmax.[ch]
 scripts/list_rtl.sh f "$version" >"$data/rtl/weft.f"
 scripts/list_rtl.sh core "$version" >"$data/rtl/weft.core"

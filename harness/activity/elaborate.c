@@ -64,7 +64,7 @@ bool weft_activity_find_tools(weft_error *error) {
         "counting activity needs Yosys and slang, which %s lacks. Run `%s` in Weft's "
         "sources, or install %s in a Python environment and name that in WEFT_ACTIVITY",
         tools.text, *WEFT_SOURCE_DIR ? "make activity" : "make install-activity",
-        inside(scripts_folder().text, "requirements-activity.txt").text);
+        inside(scripts_folder().text, "requirements/activity.txt").text);
 }
 
 static bool write_signals(const weft_vcd *vcd, const char *folder, weft_error *error) {
@@ -168,8 +168,8 @@ static bool make_plan(const char *kept, const weft_activity_design *design, cons
 
 // Of all that a plan follows from, besides the design.
 static uint64_t key_of(const weft_vcd *vcd) {
-    static const char *const patterns[] = {"activity/*.py", "yosys.py", "requirements-activity.txt",
-                                           "requirements-yosys.txt", NULL};
+    static const char *const patterns[] = {"activity/*.py", "yosys.py", "requirements/activity.txt",
+                                           "requirements/yosys.txt", NULL};
     uint64_t key = 0;
     for (const char *const *pattern = patterns; *pattern; pattern++) {
         glob_t found = {0};

@@ -9,8 +9,8 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 deps: ## Install the packages for building, simulating and testing (Debian 12, Ubuntu 24.04)
 	@scripts/install_packages.sh $(PACKAGES)
 
-# $(BUILD)/venv/NAME is a Python environment with scripts/requirements-NAME.txt installed.
-$(BUILD)/venv/%/ready: scripts/requirements-%.txt | deps
+# $(BUILD)/venv/NAME is a Python environment with scripts/requirements/NAME.txt installed.
+$(BUILD)/venv/%/ready: scripts/requirements/%.txt | deps
 	@scripts/install_packages.sh python3 python3-venv
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<

@@ -15,7 +15,7 @@ from synth.enables import LEAST_GATED_BITS, gate_enables
 from synth.tools import DesignFault, SynthesisError
 
 TECHMAPS = Path(__file__).parent / "techmaps"
-REQUIREMENTS = yosys.ROOT / "scripts/requirements-yosys.txt"
+REQUIREMENTS = yosys.ROOT / "scripts/requirements/yosys.txt"
 
 STORAGE = "t:$_DFF_P_ t:$*dff* t:$*latch*"
 OPTIMISE = "opt -nodffe -nosdff -fine -mux_undef -undriven"

@@ -5,14 +5,14 @@ ACTIVITY_TESTS = WEFT=$(abspath $(WEFT)) PYTHONPATH=tests/activity python3 -B -m
 .PHONY: activity install-activity test-activity test-activity-weft test-activity-picorv32
 activity: $(WEFT) $(ACTIVITY_VENV)/ready ## Install what `weft activity` and `weft run --activity` need
 
-$(ACTIVITY_VENV)/ready: scripts/requirements-yosys.txt
+$(ACTIVITY_VENV)/ready: scripts/requirements/yosys.txt
 
 ACTIVITY_HOME = $(call quote,$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/lib/weft-activity)
 install-activity: ## Add `weft activity`'s tools to an installation [PREFIX=folder]
 	@scripts/install_packages.sh python3 python3-venv
 	python3 -m venv --clear $(ACTIVITY_HOME)
 	$(ACTIVITY_HOME)/bin/python -m pip install --quiet --disable-pip-version-check \
-	    --requirement scripts/requirements-activity.txt
+	    --requirement scripts/requirements/activity.txt
 
 test-activity: activity ## Test `weft activity` on small designs
 	@scripts/install_packages.sh iverilog

@@ -24,14 +24,14 @@ install-import: ## Add weft-import to an installation [PREFIX=folder] [TRANSFORM
 	@scripts/install_packages.sh python3 python3-venv
 	python3 -m venv $(IMPORT_HOME)/venv
 	$(IMPORT_HOME)/venv/bin/pip install --quiet --disable-pip-version-check \
-	    --requirement scripts/requirements-import.txt \
-	    $(if $(filter-out 0,$(TRANSFORMERS)),--requirement scripts/requirements-import-transformers.txt)
+	    --requirement scripts/requirements/import.txt \
+	    $(if $(filter-out 0,$(TRANSFORMERS)),--requirement scripts/requirements/import-transformers.txt)
 	install -D -m 644 -t $(IMPORT_HOME) scripts/import_model.py
 	install -D -m 644 -t $(IMPORT_HOME)/importer scripts/importer/*.py
 	@mkdir -p $(PREFIX)/bin
 	@$(call import_launcher,$(PREFIX)/bin/weft-import,$(IMPORT_HOME)/venv,$(IMPORT_HOME))
 
-$(IMPORT_VENV)/with-%: scripts/requirements-import-%.txt $(IMPORT_VENV)/ready
+$(IMPORT_VENV)/with-%: scripts/requirements/import-%.txt $(IMPORT_VENV)/ready
 	flock $(IMPORT_VENV)/ready $(IMPORT_VENV)/bin/pip install --quiet --disable-pip-version-check \
 	    --requirement $<
 	@touch $@

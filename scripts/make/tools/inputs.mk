@@ -19,4 +19,4 @@ $(BUILD)/fuzz_readers: $(call objects,$(call sources,tests/fuzz) $(HARNESS_SOURC
 
 bench-scaling: $(WEFT) ## Measure how time and memory grow when a layer or a file is ten times as large
 	@scripts/install_packages.sh python3 time
-	python3 scripts/bench_scaling.py $(WEFT) $(ARGS)
+	PYTHONPATH=scripts python3 -m benchmarks.scaling $(WEFT) $(ARGS)

@@ -1,7 +1,7 @@
 """Prints the tables of docs/dataflows.md. Further arguments go to `weft run`."""
 
+from benchmarks.measure import Layer, bytes_moved, command_line, counters, print_table, run, share
 from dataflows import DATAFLOWS
-from measure import Layer, bytes_moved, command_line, counters, print_table, run, share
 
 PERCENTS = [1, 5, 10, 20, 50, 75, 100]
 FORMATS = ["dense", "bitmask", "csr", "rle"]

@@ -1,6 +1,6 @@
 """Runs four trained networks whole, and sets their cycles beside those of Arm's Ethos-U55.
 
-Usage: bench_networks.py WEFT [flags of `weft run`]. In the environment, DATA names the folder of
+Usage: networks WEFT [flags of `weft run`]. In the environment, DATA names the folder of
 the networks and WEFT_IMPORT the importer. A missed target ends with status 1.
 """
 
@@ -13,7 +13,7 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from measure import Layer, command_line, print_table, report_of
+from benchmarks.measure import Layer, command_line, print_table, report_of
 
 # One inference on 64 MACs, as estimated by Vela 5.2.0. docs/networks.md has its command.
 ETHOS_CYCLES = {"kws": 137_709, "resnet8": 356_303, "vww": 355_816, "person_detect": 355_441}

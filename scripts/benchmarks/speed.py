@@ -13,9 +13,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import bench_peers
-import scalesim_inputs
-from process_cost import Cost, measure, median
+from benchmarks import peers, scalesim_inputs
+from benchmarks.process_cost import Cost, measure, median
 
 PARTS = ["weft", "peers", "jobs"]
 REGRESSION = ["regress", "--seed", "1", "--dataflow", "os", "--array", "2x4"]
@@ -156,7 +155,7 @@ def scalesim_ratios(layers: dict[str, Layer], folder: Path) -> list[Ratio]:
     if name not in layers:
         return []
     print_peer_header("SCALE-Sim")
-    cycles, peer = bench_peers.run_scalesim(folder)
+    cycles, peer = peers.run_scalesim(folder)
     print_peer(name, layers[name], cycles, peer)
     both, golden = layers[name].costs["both"], layers[name].costs["golden"]
     return [
@@ -169,8 +168,8 @@ def scalesim_ratios(layers: dict[str, Layer], folder: Path) -> list[Ratio]:
 def stonne_ratios(program: str, layers: dict[str, Layer], folder: Path) -> list[Ratio]:
     ratios = []
     print_peer_header("STONNE")
-    for name in (name for name in layers if name in bench_peers.STONNE_LAYERS):
-        cycles, peer = bench_peers.run_stonne(program, name, folder)
+    for name in (name for name in layers if name in peers.STONNE_LAYERS):
+        cycles, peer = peers.run_stonne(program, name, folder)
         print_peer(name, layers[name], cycles, peer)
         if name in ("matmul-256", "matmul-576"):
             gain = peer.seconds / layers[name].costs["both"].seconds

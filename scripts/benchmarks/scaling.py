@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import process_cost
+from benchmarks import process_cost
 
 GROWTH = 10
 Layer = dict[str, object]

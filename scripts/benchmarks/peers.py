@@ -5,8 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-import scalesim_inputs
-from process_cost import Cost, measure
+from benchmarks import scalesim_inputs
+from benchmarks.process_cost import Cost, measure
 
 
 def sparse_gemm(m: int, n: int, k: int, mk_zeros: int, kn_zeros: int) -> str:

@@ -1,6 +1,6 @@
 """Times the way from a one-line edit to its first divergence, beside the first release.
 
-Usage: bench_loop.py WEFT RELEASE, where RELEASE is a built tree. Fails unless each edit takes under
+Usage: loop WEFT RELEASE, where RELEASE is a built tree. Fails unless each edit takes under
 half the release's CPU time.
 """
 
@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 LIMIT = 0.5
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SUBTRACTS = ("array/weft_mac.sv", "accumulator_q + product", "accumulator_q - product")
 KEEPS_SUM = ("my_pe.sv", "summing_q && !hand_over_i),", "summing_q),")
 ONE_PRODUCT = "layers: [{name: x, op: matmul, a: [[1]], b: [[1]]}]\n"

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from measure import Layer, bytes_moved, command_line, counters, print_table, run, share
+from benchmarks.measure import Layer, bytes_moved, command_line, counters, print_table, run, share
 
 # Queries and keys.
 LENGTHS = [(64, 64), (256, 256), (1024, 1024), (4096, 4096), (64, 32768), (1, 32768)]
 BANDWIDTHS = [16, 4, 1]
 HEAD_SIZE = 64
 SCALE = 0.0136  # gives the logits a standard deviation of about 1
-SPARSITY = Path(__file__).parent.parent / "tests/workloads/attention.yaml"
+SPARSITY = Path(__file__).resolve().parents[2] / "tests/workloads/attention.yaml"
 
 
 def cycles_cell(layer: Layer) -> str:

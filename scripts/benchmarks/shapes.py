@@ -1,6 +1,6 @@
 """Measures real networks' shapes against their bounds, and checks that no benchmark got slower.
 
-Usage: bench_shapes.py WEFT [flags of `weft run`]. DATA in the environment names the folder of the
+Usage: shapes WEFT [flags of `weft run`]. DATA in the environment names the folder of the
 trained networks, and NETLIST_FIGURES the file that `power.targets` wrote. A target that is not met
 is printed; a failed check ends with status 1.
 """
@@ -12,9 +12,9 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
-from measure import Layer, bytes_moved, command_line, counters, print_table, run
+from benchmarks.measure import Layer, bytes_moved, command_line, counters, print_table, run
 
-TESTS = Path(__file__).resolve().parent.parent / "tests"
+TESTS = Path(__file__).resolve().parents[2] / "tests"
 WORKLOADS = TESTS / "workloads"
 RESNET_LAYERS = 7  # the first of shapes.yaml
 LARGE_BUILD = ["--array", "16x16", "--buffer-size", "65536", "--bus-width", "512"]
