@@ -105,6 +105,17 @@ static void break_maximum_rules(weft_breaker *b) {
         add_maximum(b, "a maximum, in a build without it");
 }
 
+// Cut to 16 bits, these counts would be 0.
+static void overflow_block_counts(weft_breaker *b) {
+    weft_descriptor *d = weft_add_small_fault(b, "a block that sees 65,536 lines");
+    d->output_height = d->block_height = 2;
+    d->stride_height = UINT16_MAX;
+    d->height = UINT16_MAX + 1;
+    d->pad_top = 0;
+    d = weft_add_small_fault(b, "a block of 65,536 pixels");
+    d->batch = d->block_batch = d->output_height = d->block_height = 256;
+}
+
 void weft_break_conv_rules(weft_breaker *b) {
     const weft_descriptor *good = b->good;
     if (good->output_format != WEFT_FORMAT_DENSE)
@@ -112,6 +123,7 @@ void weft_break_conv_rules(weft_breaker *b) {
     zero_conv_sizes(b);
     break_finishing_rules(b);
     break_maximum_rules(b);
+    overflow_block_counts(b);
     weft_host_engine_of(b->array)->break_limits(b);
 
     weft_descriptor *d = weft_add_fault(b, "`clamp_low` above `clamp_high`");
