@@ -10,7 +10,7 @@ from pathlib import Path
 from covering.exclusions import Exclusion, read_exclusions
 from covering.points import Hits, Point, read_c, read_rtl
 
-TARGETS = {"rtl": {"rtl-lines": 98, "rtl-toggles": 90}, "c": {"c-lines": 90}}
+TARGETS = {"rtl": {"rtl-lines": 99, "rtl-toggles": 92}, "c": {"c-lines": 95}}
 SHORT, BAD_INPUT, ENVIRONMENT = 1, 2, 3
 
 

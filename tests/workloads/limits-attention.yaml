@@ -38,3 +38,23 @@ layers:
     q: {shape: [130, 1, 1]}
     k: {shape: [1, 1, 1]}
     v: {shape: [1, 1, 1]}
+  - name: many-live-tiles
+    op: attention
+    q: {shape: [1, 3, 4]}
+    k: {shape: [1, 2100, 4]}
+    v: {shape: [1, 2100, 1]}
+    mask: {shape: [3, 2100], density: 0.3}
+    scale: 40
+  - name: many-masks
+    op: attention
+    q: {shape: [74, 1, 2]}
+    k: {shape: [2, 200, 2]}
+    v: {shape: [2, 200, 1]}
+    mask: {shape: [74, 1, 200], density: 0.1}
+  - name: long-heads
+    op: attention
+    q: {shape: [15, 1, 1]}
+    k: {shape: [15, 139263, 1], density: 0.01}
+    v: {shape: [15, 139263, 1], density: 0.01}
+    mask: causal
+    window: 2100

@@ -18,3 +18,14 @@ layers:
     op: matmul
     a: {shape: [1, 4194303], density: 0.0002}
     b: {shape: [4194303, 1], density: 0.0002}
+  - name: whole-tall-filter
+    op: conv
+    input: {shape: [1, 7, 8190, 1], density: 0.01}
+    weight: {shape: [1, 7, 8189, 1], density: 0.01}
+    options: {blocking: random, seed: 3}
+  - name: whole-wide-filter
+    op: conv
+    input: {shape: [1, 7, 1, 8192], density: 0.01}
+    weight: {shape: [1, 7, 1, 4095], density: 0.01}
+    dilation: 2
+    options: {blocking: random, seed: 3}

@@ -65,3 +65,18 @@ layers:
     dilation: [4095, 1]
     stride: 2047
     pad: [4095, 0, 0, 0]
+  - name: deep-images
+    op: conv
+    input: {shape: [31, 2015, 1, 1], density: 0.02}
+    weight: {shape: [1, 2015, 1, 1], density: 0.1}
+  - name: deep-lines
+    op: conv
+    input: {shape: [1, 2015, 31, 1], density: 0.02}
+    weight: {shape: [1, 2015, 16, 1], density: 0.01}
+    stride: 15
+  - name: deep-pixels
+    op: conv
+    input: {shape: [1, 2015, 1, 31], density: 0.02}
+    weight: {shape: [1, 2015, 1, 2], density: 0.01}
+    dilation: 19
+    stride: 11

@@ -1,56 +1,61 @@
 # What the tests reach, and the tests under sanitizers; docs/verification.md explains them.
 RTL_COVERAGE := $(BUILD)/coverage/rtl
 C_COVERAGE := $(BUILD)/coverage/c
-COVERED_WEFT := WEFT_COVERAGE=$(RTL_COVERAGE) $(WEFT)
 CHECK_COVERAGE = python3 -B scripts/check_coverage.py $(1) $(2) tests/coverage/exclusions.toml
+COVERED_ENGINES := $(addprefix coverage-rtl/,$(ENGINES))
 
-.PHONY: coverage coverage-rtl coverage-c coverage-deps test-sanitized
+.PHONY: coverage coverage-rtl $(COVERED_ENGINES) coverage-c coverage-deps forget-hits test-sanitized
 coverage: coverage-rtl coverage-c ## Measure lines and toggles of the RTL, and lines of the C; fails if short
 
 coverage-deps:
 	@scripts/install_packages.sh $(PACKAGES) python3
 	@python3 -B -m unittest --quiet tests/coverage/test_coverage.py
 
-# A dataflow runs these random cases and files of tests/workloads, unless tests/coverage/engine/NAME.mk
-# sets COVER_CASES_NAME or COVER_FILES_NAME.
-COVER_CASES := 100
-COVER_FILES := limits limits-sums
+# A dataflow's build, its random cases and its files of tests/workloads. tests/coverage/engine/NAME.mk
+# may set COVER_BUILD_NAME, COVER_CASES_NAME or COVER_FILES_NAME.
+COVER_BUILD := --array 2x4
+COVER_CASES := 70
+COVER_FILES := limits limits-blocks limits-sums
 include $(wildcard tests/coverage/engine/*.mk)
-cover_setting = $(or $(COVER_$(1)_$(2)),$(COVER_$(1)))
-# The default banks. Pinning them spares a second, probed model of each dataflow.
-COVERED_BUILD := --array 2x4 --banks 16
+cover_setting = $(or $(COVER_$(1)_$*),$(COVER_$(1)))
+cover_files = $(patsubst %,tests/workloads/%.yaml,$(call cover_setting,FILES))
+# The largest buffers use every bit of an address. Pinning the banks spares a second, probed model.
+covered = WEFT_COVERAGE=$(RTL_COVERAGE) $(WEFT) $(1) --dataflow $* $(call cover_setting,BUILD) \
+          --buffer-size 64KiB --banks 16 --no-search $(ARGS) >/dev/null
+covered_cases = $(call covered,regress $(1) --shrink 0 --out $(RTL_COVERAGE))
 
-define cover_dataflow
-$(COVERED_WEFT) regress $(COVERED_BUILD) --dataflow $(1) --count $(call cover_setting,CASES,$(1)) \
-    --shrink 0 --out $(RTL_COVERAGE) $(ARGS) >/dev/null
-$(COVERED_WEFT) run $(COVERED_BUILD) --dataflow $(1) --no-search \
-    $(patsubst %,tests/workloads/%.yaml,$(call cover_setting,FILES,$(1))) $(ARGS) >/dev/null
-
-endef
-
-coverage-rtl: $(WEFT) coverage-deps ## Only the RTL's coverage
+forget-hits:
 	@rm -rf $(RTL_COVERAGE) && mkdir -p $(RTL_COVERAGE)
-	$(foreach dataflow,$(ENGINES),$(call cover_dataflow,$(dataflow)))
+
+$(COVERED_ENGINES): coverage-rtl/%: $(WEFT) coverage-deps forget-hits
+	$(call covered_cases,--count $(call cover_setting,CASES))
+	$(call covered_cases,--count 12 --op network --disturbance read-error)
+	$(call covered,run $(cover_files))
+	$(call covered,run tests/workloads/limits-network.yaml --out $(RTL_COVERAGE)/$*)
+
+coverage-rtl: $(COVERED_ENGINES) ## Only the RTL's coverage
 	@$(call CHECK_COVERAGE,rtl,$(RTL_COVERAGE))
 
-# The models are not instrumented, so these builds share those of `make test`.
-test_with = WEFT_CACHE=$${WEFT_CACHE:-$(abspath $(BUILD))/models} CK_TIMEOUT_MULTIPLIER=10 \
-            $(MAKE) --no-print-directory BUILD=$(1) CFLAGS='$(2)' test
-
-coverage-c: coverage-deps ## Only the coverage of the C, by `make test`
-	@mkdir -p $(C_COVERAGE) && find $(C_COVERAGE) -name '*.gcda' -delete
-	@+$(call test_with,$(C_COVERAGE),-O1 -g --coverage -DWEFT_GCOV)
-	@$(call CHECK_COVERAGE,c,$(C_COVERAGE))
-
+# One build has both gcov and the sanitizers. The models have neither, so they are those of `make test`.
+WATCHED_FLAGS := -O1 -g1 --coverage -DWEFT_GCOV \
+                 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Linked statically, or UBSan would ignore `log_path`. ASan wants libstdc++ before a model throws.
-SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-SANITIZER_LINKING := -static-libasan -static-libubsan -Wl,--no-as-needed -lstdc++
-FINDINGS := $(abspath $(BUILD))/sanitized/findings
-
+WATCHED_LINKING := -static-libasan -static-libubsan -Wl,--no-as-needed -lstdc++
 # Findings go to files, because a test that expects a failure would take one for that failure.
+FINDINGS := $(abspath $(C_COVERAGE))/findings
+
+# Makes the targets $(1) with that build, and sets `status` to 0 if they pass with no finding.
+watched = rm -rf $(FINDINGS) && mkdir -p $(FINDINGS) $(BUILD)/venv && ln -sfn ../../venv $(C_COVERAGE)/venv && \
+    find $(C_COVERAGE) -name '*.gcda' -delete && \
+    ASAN_OPTIONS=log_path=$(FINDINGS)/asan:allocator_may_return_null=1:handle_segv=0 \
+    UBSAN_OPTIONS=log_path=$(FINDINGS)/ubsan:print_stacktrace=1 CK_TIMEOUT_MULTIPLIER=10 \
+    WEFT_CACHE=$${WEFT_CACHE:-$(abspath $(BUILD))/models} LDFLAGS='$(WATCHED_LINKING)' \
+    $(MAKE) --no-print-directory --keep-going BUILD=$(C_COVERAGE) CFLAGS='$(WATCHED_FLAGS)' $(1); \
+    status=$$?; grep -r -A12 'ERROR\|runtime error' $(FINDINGS) && status=1; \
+    echo "sanitizers: $$(grep -rl 'ERROR\|runtime error' $(FINDINGS) | wc -l) findings"
+
 test-sanitized: ## Run `make test` under ASan and UBSan [SUITE=golden]
-	@rm -rf $(FINDINGS) && mkdir -p $(FINDINGS)
-	@+ASAN_OPTIONS=log_path=$(FINDINGS)/asan:allocator_may_return_null=1:handle_segv=0 \
-	    UBSAN_OPTIONS=log_path=$(FINDINGS)/ubsan:print_stacktrace=1 LDFLAGS='$(SANITIZER_LINKING)' \
-	    $(call test_with,$(BUILD)/sanitized,$(SANITIZER_FLAGS)); \
-	    status=$$?; ! grep -r -A12 'ERROR\|runtime error' $(FINDINGS) && exit $$status
+	@+$(call watched,test); exit $$status
+
+coverage-c: coverage-deps activity ## Only the coverage of the C, by the tests under the sanitizers [DATA=folder]
+	@+$(call watched,test test-activity); $(call CHECK_COVERAGE,c,$(C_COVERAGE)) && exit $$status
