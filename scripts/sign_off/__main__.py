@@ -87,10 +87,13 @@ def sign_off(list_steps: Callable[[Settings], list[Step]]) -> int:
     if unknown := [name for name in arguments.steps if name not in names]:
         return refuse(f"there is no step '{unknown[0]}'; there are: {' '.join(names)}")
     picked = [step for step in steps if step.name in (arguments.steps or names)]
+    for step in picked:
+        if step.lacks and step.name in arguments.steps:
+            return refuse(f"the step '{step.name}' needs {step.lacks}")
     tree = Tree()
     if tree.uncommitted:
         files = ", ".join([*tree.uncommitted][:5]) + ", ..." * (len(tree.uncommitted) > 5)
-        return refuse(f"it is of one commit, and these are not committed: {files}")
+        return refuse(f"only a commit can be signed off; commit or remove {files}")
 
     logs.mkdir(parents=True, exist_ok=True)
     ledger = Ledger(logs, tree, describe_tools())

@@ -7,7 +7,7 @@ from dataflows import DATAFLOWS
 from sign_off import regression
 from sign_off.figures import checks, line, sums, verdicts
 from sign_off.step import Job, Reader, Step
-from sign_off.tree import stamp_of
+from sign_off.tree import files_below, stamp_of
 
 WEFT = frozenset({"rtl", "c"})
 WORKLOADS = WEFT | {"workloads"}
@@ -83,7 +83,7 @@ class Settings:
 
 def all_steps(settings: Settings) -> list[Step]:
     data, liberty = settings.data, settings.liberty
-    data_files = [*data.glob("data/**/*"), *data.glob("workloads/**/*")] if data else []
+    data_files = [*files_below(data / "data"), *files_below(data / "workloads")] if data else []
     # The RAMs' files lie beside the library.
     cell_files = [liberty, *liberty.parent.glob("*.lib")] if liberty else []
     netlist = ["ARRAY=8x8", f"DATAFLOW={DATAFLOWS[0]}", *[f"LIBERTY={liberty}"] * bool(liberty)]

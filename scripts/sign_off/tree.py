@@ -1,5 +1,6 @@
 """Tells which files of the tree can change a step's result, and whether they have changed."""
 
+import os
 import subprocess
 from fnmatch import fnmatchcase
 from functools import cache
@@ -11,12 +12,11 @@ TOOLS = "scripts/make/tools"
 AREAS = {
     "tested docs": "docs/timing.md docs/your-own-rtl.md docs/examples/* waves/*.gtkw waves/*.tcl",
     "unread": "README.md CHANGELOG.md docs/* waves/*.md waves/*.png .ci/* *.clang-* "
-    "scripts/sign_off/* tests/sign_off/* scripts/bench* scripts/requirements?picorv32.txt "
-    "scripts/process_cost.py scripts/measure.py scripts/scalesim_inputs.py scripts/mypy.ini "
+    "scripts/sign_off/* tests/sign_off/* scripts/benchmarks/* scripts/requirements/picorv32.txt "
     "*/ruff.toml scripts/check_layers.py scripts/check_storage.py scripts/write_baseline.py "
-    "scripts/generate_registers.py scripts/requirements?lint.txt scripts/requirements?bench.txt "
-    "tests/lint/* tests/synth/* tests/power/* scripts/make/help.* scripts/make/lint.mk "
-    f"{TOOLS}/bench.mk {TOOLS}/studies.mk {TOOLS}/soc.mk {TOOLS}/sign_off.mk",
+    "scripts/generate_registers.py scripts/requirements/lint.txt scripts/requirements/bench.txt "
+    "scripts/mypy.ini tests/lint/* tests/synth/* tests/power/* scripts/make/help.* "
+    f"scripts/make/lint.mk {TOOLS}/bench.mk {TOOLS}/studies.mk {TOOLS}/soc.mk {TOOLS}/sign_off.mk",
     "rtl": "rtl/*",
     "estimates": "harness/engine/*/fitted_*.h",
     "c": "golden/* harness/*",
@@ -28,20 +28,20 @@ AREAS = {
     "coverage": "tests/coverage/* scripts/covering/* scripts/check_coverage.py "
     f"{TOOLS}/coverage.mk",
     "mutation": f"tests/mutation/* scripts/mutation/* scripts/mutate.py {TOOLS}/mutate.mk",
-    "yosys": "scripts/yosys.py scripts/requirements?yosys.txt",
+    "yosys": "scripts/yosys.py scripts/requirements/yosys.txt",
     "proofs": f"tests/formal/* scripts/formal.py {TOOLS}/formal.mk",
     "cross-check": "scripts/cross_check.py scripts/cocotb_job.py scripts/plain_verilog.py "
-    f"scripts/requirements?cross-check.txt {TOOLS}/cross_check.mk",
-    "synthesis": f"scripts/synth/* scripts/requirements?synth.txt {TOOLS}/synth.mk",
+    f"scripts/requirements/cross-check.txt {TOOLS}/cross_check.mk",
+    "synthesis": f"scripts/synth/* scripts/requirements/synth.txt {TOOLS}/synth.mk",
     "power": "scripts/power/*",
     "fuzz seeds": "tests/fuzz/seeds/*",
     "fuzzing": f"tests/fuzz/* scripts/fuzz* {TOOLS}/inputs.mk",
     "slurm": f"tests/slurm/* scripts/slurm_regress.sh {TOOLS}/regress.mk",
     "installing": "tests/install/* scripts/install.sh scripts/list_rtl.sh LICENSE "
-    f"scripts/requirements?fusesoc.txt {TOOLS}/install.mk",
+    f"scripts/requirements/fusesoc.txt {TOOLS}/install.mk",
     "importer": "tests/import/* scripts/importer/* scripts/import_model.py "
-    f"scripts/requirements?import* {TOOLS}/import.mk",
-    "activity": "tests/activity/* scripts/activity/* scripts/requirements?activity.txt "
+    f"scripts/requirements/import* {TOOLS}/import.mk",
+    "activity": "tests/activity/* scripts/activity/* scripts/requirements/activity.txt "
     f"{TOOLS}/activity.mk",
 }
 
@@ -76,6 +76,12 @@ class Tree:
 
     def state_of(self, areas: frozenset[str]) -> list[str]:
         return [entry for area, entry in self.entries if area is None or area in areas]
+
+
+def files_below(folder: Path) -> list[Path]:
+    """Unlike a glob, this enters linked folders, as the tests do."""
+    walk = os.walk(folder, followlinks=True)
+    return [Path(parent, name) for parent, _, names in walk for name in names]
 
 
 def stamp_of(files: list[Path]) -> str:

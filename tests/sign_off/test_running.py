@@ -94,10 +94,13 @@ class Running(unittest.TestCase):
         self.assertIn("Still to pass: cases refute", text)
         self.assertIn("there is no step 'proof'", self.expect(2, [], "proof"))
 
+    def test_a_picked_step_is_never_skipped(self):
+        self.assertIn("the step 'extra' needs DATA", self.expect(2, [], "prove", "extra"))
+
     def test_uncommitted_files_are_refused_before_and_during_a_run(self):
         self.write("build/prove.sh", "mkdir -p tests/formal; touch tests/formal/new.sv")
         self.assertIn("Still to pass: prove refute", self.expect(1, ["prove", *ALL[2:]]))
-        self.assertIn("not committed: tests/formal/new.sv", self.expect(2, []))
+        self.assertIn("commit or remove tests/formal/new.sv", self.expect(2, []))
 
     def test_steps_run_side_by_side_unless_they_share_a_folder(self):
         wait = "timeout 20 sh -c 'until grep -q shard-0 build/ran; do sleep 0.01; done'"

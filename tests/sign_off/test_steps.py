@@ -42,6 +42,21 @@ class Steps(unittest.TestCase):
         self.assertEqual(affected_by("rtl/weft_top.sv"), set(STEPS))
         self.assertEqual(set(STEPS) - affected_by("harness/weft.c"), {"formal", "formal-faults"})
 
+    def test_a_file_in_a_linked_folder_of_data_counts(self):
+        def stamps():
+            steps = all_steps(Settings(Path("build"), Path("logs"), folder, None, 1))
+            return {step.name: step.stamp for step in steps}
+
+        folder = self.log.parent
+        (folder / "elsewhere").mkdir()
+        (folder / "data").mkdir()
+        (folder / "data/models").symlink_to("../elsewhere")
+        (folder / "elsewhere/a.tflite").write_text("old")
+        before = stamps()
+        (folder / "elsewhere/a.tflite").write_text("other")
+        changed = {name for name, stamp in stamps().items() if stamp != before[name]}
+        self.assertEqual(changed, {"coverage-c", "test-import", "test-programs"})
+
     def test_pages_that_tests_open_are_known(self):
         found = subprocess.check_output(["grep", "-rIoh", r"/docs/[a-z-]*\.md", "tests"], text=True)
         for page in found.split():
