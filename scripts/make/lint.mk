@@ -18,7 +18,7 @@ LINT_TARGETS := lint-registers lint-file-lists lint-format lint-python lint-shel
                 lint-verilator lint-tidy lint-layers
 
 .PHONY: lint lint-deps $(LINT_TARGETS) $(TIDY_TARGETS) $(VERILATOR_TARGETS)
-lint: $(LINT_TARGETS) ## Check the RTL, the C and the scripts
+lint: $(LINT_TARGETS) ## Check the RTL, the C and the scripts; lint-verilator, lint-format and so on do a part
 
 lint-deps: $(BUILD)/venv/lint/ready ## Only install the tools of `make lint`
 	@scripts/install_packages.sh $(LINT_PACKAGES)
