@@ -1,3 +1,4 @@
+// Private to golden/, as its result shares the memory of another tensor.
 #ifndef WEFT_FIBERTREE_VIEW_H
 #define WEFT_FIBERTREE_VIEW_H
 

@@ -11,6 +11,7 @@
 #include "harness/report/network.h"
 #include "harness/report/table.h"
 #include "harness/run/models.h"
+#include "harness/run/progress.h"
 
 static bool check_flags(const weft_arguments *arguments, const char *path, weft_error *error) {
     const char *cause = arguments->operands[1] ? "so it takes no other file"

@@ -9,6 +9,7 @@
 #include "harness/regress/record.h"
 #include "harness/regress/shrink.h"
 #include "harness/report/json.h"
+#include "harness/run/progress.h"
 #include "harness/sim/sources.h"
 #include "harness/weft.h"
 

@@ -12,6 +12,7 @@
 #include "harness/run/export.h"
 #include "harness/run/judge.h"
 #include "harness/run/operators.h"
+#include "harness/run/progress.h"
 #include "harness/sim/rules.h"
 
 // Where cycles are compared, a far longer run has failed anyway, and need not wait for the

@@ -7,7 +7,6 @@
 #include "harness/diverge/locate.h"
 #include "harness/diverge/mismatch.h"
 #include "harness/run/accuracy.h"
-#include "harness/run/progress.h"
 #include "harness/sim/simulate.h"
 #include "harness/workload/options.h"
 #include "harness/workload/result.h"
@@ -24,7 +23,7 @@ typedef struct {
     weft_run_settings simulation; // its `memory` is taken from `request`
     const char *export_path;      // NULL for none; needs the golden model
     weft_activity *activity;      // counts the RTL's run; may be NULL
-    weft_meter *meter;            // follows the RTL's run; may be NULL
+    struct weft_meter *meter;     // follows the RTL's run; may be NULL
     weft_disturbance disturbance;
     weft_locate_settings locate; // what follows a mismatch between the two sides
 } weft_cosim_settings;

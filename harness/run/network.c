@@ -12,6 +12,7 @@
 #include "harness/run/disturbance.h"
 #include "harness/run/judge.h"
 #include "harness/run/network_layers.h"
+#include "harness/run/progress.h"
 
 typedef struct {
     weft_network_run *run;

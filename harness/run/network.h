@@ -4,6 +4,7 @@
 #define WEFT_RUN_NETWORK_H
 
 #include "harness/compiler/compiler.h"
+#include "harness/run/progress.h"
 #include "harness/run/task.h"
 
 typedef struct {

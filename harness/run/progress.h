@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 // How far one task is. Its worker writes it, and the parent reads the first two.
-typedef struct {
+typedef struct weft_meter {
     _Atomic double share; // from 0 to 1; it never falls
     _Atomic int64_t cycle;
     int job, jobs; // the one that runs, in a task of several; otherwise 0

@@ -7,6 +7,7 @@
 
 #include "harness/base/pool.h"
 #include "harness/run/models.h"
+#include "harness/run/progress.h"
 
 // Up to here, a model without optimisation saves more time in its build than it loses in the runs.
 enum { BRIEF_MACS = 4 << 20 };

@@ -2,6 +2,7 @@
 #ifndef WEFT_RUN_RUNNER_H
 #define WEFT_RUN_RUNNER_H
 
+#include "harness/run/progress.h"
 #include "harness/run/task.h"
 
 // Receives each shown task, in order. Returning false ends the run.

@@ -6,6 +6,7 @@
 
 #include "harness/activity/of_model.h"
 #include "harness/base/hash.h"
+#include "harness/run/progress.h"
 
 weft_cosim_settings weft_cosim_settings_for(const weft_options *options,
                                             const weft_run_flags *flags, weft_model *model,

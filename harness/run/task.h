@@ -5,6 +5,7 @@
 #include "harness/energy/estimate.h"
 #include "harness/run/batch.h"
 #include "harness/run/mha.h"
+#include "harness/run/progress.h"
 
 // What the command line says about every layer.
 typedef struct {

@@ -6,6 +6,7 @@
 #include "harness/base/spread.h"
 #include "harness/report/json.h"
 #include "harness/report/remarks.h"
+#include "harness/run/progress.h"
 #include "harness/run/rounds.h"
 #include "harness/run/runner.h"
 #include "harness/sim/rules.h"
