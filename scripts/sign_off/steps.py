@@ -126,8 +126,8 @@ def all_steps(settings: Settings) -> list[Step]:
                shares=yosys, folder="formal"),
         target("cross-check", 2, WORKLOADS | {"yosys", "cross-check"},
                verdicts("layers pass under Icarus"), shares=yosys),
-        target("cross-check-verilator", 3, WORKLOADS | {"cross-check"},
-               line(r"^(Verilator \S+)", r"against \1", ""),
+        target("cross-check-verilator", 5, WORKLOADS | {"cross-check"},
+               line(r"Verilator agrees with (\d.*)", r"against Verilator \1", ""),
                line(r"^(\d+) of (\d+) layers? changed", r"\1 of \2 layers differ", "0")),
         # One after the other, so that the second finds the first's mapping in the cache.
         target("synth", 8, SYNTHESIS, *NETLIST, variables=netlist, shares=yosys, folder="synth"),

@@ -1,7 +1,9 @@
 # The RTL under other simulators; docs/verification.md explains it.
 CROSS_CHECK := $(BUILD)/cross-check
 CROSS_CHECK_LAYERS ?= tests/workloads/cross-check.yaml
-CONDA_VERILATOR := $(abspath $(BUILD))/conda/verilator
+CONDA := $(abspath $(BUILD))/conda
+# From conda-forge. 5.020 is the version of Ubuntu 24.04.
+VERILATORS ?= 5.020 newest
 VERILATOR_RUN = $(WEFT) run tests/workloads/suite.yaml $(CROSS_CHECK_LAYERS) $(ARGS)
 
 .PHONY: cross-check cross-check-deps cross-check-verilator plain-verilog test-plain-verilog
@@ -24,15 +26,21 @@ test-plain-verilog: $(WEFT) cross-check-deps ## Test plain-verilog, and that the
 	WEFT=$(WEFT) PYTHONPATH=scripts $(BUILD)/venv/cross-check/bin/python -B -m unittest --quiet \
 	    tests/lint/test_plain_verilog.py
 
-$(CONDA_VERILATOR)/bin/verilator:
+$(CONDA)/verilator-%/bin/verilator:
 	@command -v micromamba >/dev/null || { echo 'This target needs micromamba on PATH.' >&2; exit 3; }
 	micromamba create --yes --quiet --override-channels --channel conda-forge \
-	    --prefix $(CONDA_VERILATOR) verilator
+	    --prefix $(CONDA)/verilator-$* verilator$(addprefix =,$(filter-out newest,$*))
 
-# Models are cached by the Verilator that is on PATH, so each run builds its own.
-cross-check-verilator: $(WEFT) $(CONDA_VERILATOR)/bin/verilator ## Run the built-in suite on the newest Verilator too; needs micromamba
+# Models are cached by the Verilator that is on PATH, so each run builds its own. The networks use a
+# model that the layers have built.
+cross-check-verilator: $(WEFT) $(VERILATORS:%=$(CONDA)/verilator-%/bin/verilator) ## Run the built-in suite on other Verilators too [VERILATORS='5.020 newest']; needs micromamba
 	@mkdir -p $(CROSS_CHECK)
 	verilator --version && $(VERILATOR_RUN) --json $(CROSS_CHECK)/system.json
-	unset VERILATOR_ROOT; export PATH="$(CONDA_VERILATOR)/bin:$$PATH"; \
-	    verilator --version && $(VERILATOR_RUN) --json $(CROSS_CHECK)/conda.json
-	$(WEFT) diff $(CROSS_CHECK)/system.json $(CROSS_CHECK)/conda.json
+	@set -e; unset VERILATOR_ROOT; path=$$PATH; agreed=; for version in $(VERILATORS); do \
+	    PATH="$(CONDA)/verilator-$$version/bin:$$path"; \
+	    verilator --version; \
+	    $(VERILATOR_RUN) --json $(CROSS_CHECK)/$$version.json; \
+	    $(WEFT) diff $(CROSS_CHECK)/system.json $(CROSS_CHECK)/$$version.json; \
+	    $(WEFT) regress --op network --count 10 --dataflow os --array 2x3 --out $(CROSS_CHECK); \
+	    agreed="$${agreed:+$$agreed, }$$(verilator --version | cut -d ' ' -f 2)"; \
+	done; echo "The system's Verilator agrees with $$agreed"
