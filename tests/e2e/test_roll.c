@@ -51,9 +51,18 @@ START_TEST(rolling_changes_no_value_and_no_report) {
 }
 END_TEST
 
+// Each holds a value that the roller cannot follow.
+static const char *const not_understood[] = {
+    "always @(posedge clk_i) $c(\"poke(this);\");",
+    "always @(posedge clk_i) if (mode_i[0]) $display($c32(\"a_global\"));",
+    "real a, b; always @(posedge clk_i) begin a <= b; b <= a + b; $display(a); end",
+};
+
 START_TEST(code_that_is_not_understood_stays_as_it_is) {
-    e2e_shell(0, "sed 's/^  logic clear_q;/& always @(posedge clk_i) $c(\"poke(this);\");/' "
-                 "tests/roll/design.sv >$T/design.sv && " VERILATE " $T/design.sv");
+    e2e_shell(0,
+              "sed 's/Cells = 19/Cells = 2/; s/^  logic clear_q;/& %s/' tests/roll/design.sv "
+              ">$T/design.sv && " VERILATE " $T/design.sv",
+              not_understood[_i]);
     ck_assert(!roll("tried", true));
     e2e_shell(0, "diff -r $T/plain $T/tried");
 }
@@ -63,6 +72,7 @@ Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/roll");
     TCase *tests = e2e_case(suite, "roll");
     tcase_add_test(tests, rolling_changes_no_value_and_no_report);
-    tcase_add_test(tests, code_that_is_not_understood_stays_as_it_is);
+    tcase_add_loop_test(tests, code_that_is_not_understood_stays_as_it_is, 0,
+                        sizeof not_understood / sizeof *not_understood);
     return suite;
 }

@@ -1,5 +1,6 @@
 // What the roller must not get wrong: a count of instances that is no multiple of eight, gated
-// clocks, chains from instance to instance, tables, RAMs, wide values, early returns and reports.
+// clocks, chains from instance to instance, tables, RAMs, wide values, early returns and reports;
+// asynchronous resets, selects that overhang, unpacked structs, queues, and jumps inside expressions.
 module design_cell #(
     parameter int Place = 0
 ) (
@@ -20,10 +21,23 @@ module design_cell #(
   logic [2:0] index;
   logic [4:0] found;
   logic enable, clk_gated;
+  logic [7:0] overhung_q, steps_q, queue[$];
+  struct {logic [7:0] word, index;} pair;
 
   function automatic logic [4:0] first_one(logic [15:0] bits);
     for (int i = 0; i < 16; i++) if (bits[i]) return 5'(i);
     return 5'd16;
+  endfunction
+
+  // Too long to be unrolled.
+  function automatic logic [7:0] steps(logic [15:0] bits);
+    logic [7:0] total = 0;
+    for (int i = 0; i < 100; i++) begin
+      if (bits[i%16]) continue;
+      total += 8'(i);
+      if (total > 50) break;
+    end
+    return total;
   endfunction
 
   assign index = 3'(state_o % 5);
@@ -35,7 +49,7 @@ module design_cell #(
     if (mode_i[0]) next ^= table_q[index];
     if (mode_i[1] && state_o[3]) next += 16'($countones(data_i ^ 32'(Place)));
     else if (mode_i[2]) next = {next[14:0], next[15]} - 16'(bytes_q[{1'b0, state_o[7:4]}]);
-    if (mode_i[3]) next += 16'(found);
+    if (mode_i[3]) next += 16'(found) + {steps_q, overhung_q};
   end
 
   always_latch if (!clk_i) enable = state_o[0] && mode_i[4] || clear_i;
@@ -44,6 +58,22 @@ module design_cell #(
   always_ff @(posedge clk_gated) begin
     small_q <= clear_i ? '0 : 9'(next);
     sum_o <= clear_i ? '0 : sum_o + 32'(small_q) * 32'($signed(data_i[7:0])) + (word_q ^ wide_q[71:40]);
+  end
+
+  always_ff @(posedge clk_i) overhung_q[data_i[2:0]+:4] <= state_o[3:0];
+
+  always_ff @(posedge clk_i or posedge clear_i)
+    if (clear_i) steps_q <= '0;
+    else if (mode_i[6]) steps_q <= steps_q + steps(state_o);
+
+  if (Place == 0) begin : g_behavioural
+    always @(posedge clk_i) begin
+      if (clear_i) pair.index = 0;
+      else if (mode_i[1]) pair.index += 1;
+      pair.word = state_o[7:0] + pair.index;
+      if (mode_i[2]) queue.push_back(pair.word);
+      if (queue.size() > 3) $display("the queue gave %0d", queue.pop_front());
+    end
   end
 
   always_ff @(posedge clk_i) begin

@@ -1,6 +1,7 @@
 #include "harness/sim/roll/code.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -190,7 +191,22 @@ static weft_word **read_type(weft_word **word, weft_word **end, weft_family *kin
     return *size <= 0 || __builtin_mul_overflow(kind->cells, *size, &kind->cells) ? NULL : word + 3;
 }
 
-weft_variable *weft_code_declare(weft_code *code, weft_phrase declaration) {
+// Later Verilators number their temporaries afresh, so one name may have several types.
+static void rename_local(weft_code *code, weft_word **name, weft_word **scope_end,
+                         const weft_word *type) {
+    const weft_word *old = *name;
+    if (!old->variable->local)
+        weft_code_give_up(code);
+    const size_t room = strlen(old->text) + sizeof "_as_0123456789abcdef";
+    char *text = weft_code_take(code, room);
+    const int length = snprintf(text, room, "%s_as_%" PRIx64, old->text, type->hash);
+    weft_word *renamed = weft_code_word(code, text, (size_t)length);
+    for (; name < scope_end; name++)
+        if (*name == old)
+            *name = renamed;
+}
+
+weft_variable *weft_code_declare(weft_code *code, weft_phrase declaration, weft_word **scope_end) {
     weft_family kind = {.cells = 1};
     weft_word **name = read_type(declaration.from, declaration.to, &kind);
     if (name != declaration.to - 2)
@@ -198,9 +214,10 @@ weft_variable *weft_code_declare(weft_code *code, weft_phrase declaration) {
     char type[256] = "";
     for (weft_word **word = declaration.from; word < name; word++)
         snprintf(type + strlen(type), sizeof type - strlen(type), "%s ", (*word)->text);
-    kind.type = weft_code_word(code, type, strlen(type))->text;
+    const weft_word *type_word = weft_code_word(code, type, strlen(type));
+    kind.type = type_word->text;
     if ((*name)->variable && (*name)->variable->family->type != kind.type)
-        weft_code_give_up(code);
+        rename_local(code, name, scope_end, type_word);
     return (*name)->variable ? (*name)->variable : add_variable(code, *name, &kind);
 }
 

@@ -141,8 +141,9 @@ void weft_code_close(weft_code *code);
 weft_word *weft_code_word(weft_code *code, const char *text, size_t length);
 // Reads up to `last`, outside any braces, and leaves `*text` after it.
 weft_phrase weft_code_phrase(weft_code *code, char **text, char last);
-// NULL if the phrase is no declaration of a type that is understood.
-weft_variable *weft_code_declare(weft_code *code, weft_phrase declaration);
+// NULL if the phrase is no declaration of a type that is understood. A local whose name has had
+// another type is renamed, up to `scope_end`.
+weft_variable *weft_code_declare(weft_code *code, weft_phrase declaration, weft_word **scope_end);
 
 const weft_guard *weft_guard_at(const weft_guard *guard, int depth);
 weft_store *weft_store_of(weft_variable *variable);

@@ -1,7 +1,5 @@
 #include "harness/sim/roll/loops.h"
 
-#include <string.h>
-
 #include "harness/sim/roll/vector.h"
 
 // In words. A compiler takes more than twice as long for a function of twice the size.
@@ -157,16 +155,8 @@ static void print_scalars(weft_printer *printer, const weft_batch *batch) {
     for (int depth = shared + 1; depth <= all; depth++)
         weft_print_guard(printer, batch, depth);
     const weft_copies text = weft_copies_of(printer->code, batch, 0);
-    // Verilator numbers the labels of each file afresh.
-    int blocks = all - shared;
-    for (weft_word **word = text.first.from; word < text.first.to; word++) {
-        if (strncmp((*word)->text, "__Vlabel", 8) == 0 && weft_word_is(word[1], ":")) {
-            weft_print(printer, "{ __label__ %s;\n", (*word)->text);
-            blocks++;
-        }
-    }
     weft_print_copies(printer, &text);
-    while (blocks-- > 0)
+    for (int depth = all; depth > shared; depth--)
         weft_print(printer, "}\n");
 }
 

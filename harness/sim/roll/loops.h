@@ -19,8 +19,9 @@ typedef WEFT_ARRAY_OF(weft_part) weft_parts;
 
 // Adds a region's parts. That moves variables, so no part is written until all are planned.
 void weft_plan_loops(weft_code *code, weft_batches batches, bool vectors, weft_parts *parts);
-// Writes the function's statements.
+// Opens the `if` of the batch's guards at that depth.
 void weft_print_guard(weft_printer *printer, const weft_batch *batch, int depth);
+// Writes the function's statements.
 void weft_print_part(weft_printer *printer, const weft_part *part);
 
 #endif

@@ -63,6 +63,8 @@ static void print_word(weft_printer *printer, const weft_copies *copies, weft_wo
         varies |= *weft_copy_in(copies, lane, word) != *word;
     if (!varies && variable) {
         weft_print_variable(printer, variable);
+    } else if (weft_is_label(*word)) { // Verilator numbers the labels of each file afresh
+        weft_print(printer, "%s_%d", (*word)->text, printer->phrases);
     } else if (!varies) {
         weft_print(printer, "%s", (*word)->text);
     } else {
@@ -81,6 +83,7 @@ static void print_word(weft_printer *printer, const weft_copies *copies, weft_wo
 }
 
 void weft_print_copies(weft_printer *printer, const weft_copies *copies) {
+    printer->phrases++;
     for (weft_word **word = copies->first.from; word < copies->first.to; word++) {
         weft_variable *variable = (*word)->variable;
         if (variable && weft_store_of(variable)->mark && weft_is_assigned(word))

@@ -10,6 +10,7 @@ typedef struct {
     weft_code *code;
     FILE *text, *tables; // NULL for a trial
     int names;           // made up so far
+    int phrases;         // written so far
     int part;            // that is being written
 } weft_printer;
 

@@ -61,11 +61,13 @@ static char *next_line(char *line) {
 
 static void read_header(roller *r) {
     r->header = read_file(r, WEFT_ROOT ".h");
-    for (char *line = r->header; line; line = next_line(line)) {
+    // The fields of the RTL's unpacked structs come before the class.
+    for (char *line = strstr(r->header, "public VerilatedModule"); line; line = next_line(line)) {
         char *end = line;
         if (strncmp(line, "Vl", 2) != 0 && (!*line || strncmp(line + 1, "Data", 4) != 0))
             continue;
-        weft_variable *member = weft_code_declare(&r->code, weft_code_phrase(&r->code, &end, ';'));
+        const weft_phrase declaration = weft_code_phrase(&r->code, &end, ';');
+        weft_variable *member = weft_code_declare(&r->code, declaration, declaration.to);
         if (member)
             member->declaration = line;
     }
@@ -114,9 +116,10 @@ static int compare_names(const void *a, const void *b) {
                       (*(weft_variable *const *)b)->name->text);
 }
 
-static void note_foreign(roller *r, const char *text) {
-    while ((text = strstr(text, WEFT_SELF))) {
-        const char *name = text += strlen(WEFT_SELF);
+// Of the members that are named after `owner` in code that stays as it is.
+static void note_foreign(roller *r, const char *text, const char *owner) {
+    while ((text = strstr(text, owner))) {
+        const char *name = text += strlen(owner);
         while (isalnum((unsigned char)*text) || *text == '_')
             text++;
         weft_variable *variable = weft_code_word(&r->code, name, (size_t)(text - name))->variable;
@@ -133,8 +136,10 @@ static void plan(roller *r, bool vectors) {
             weft_code_give_up(&r->code);
         statements[i] = weft_read_statements(&r->code, root);
     }
-    for (size_t i = 0; i < r->paths.gl_pathc; i++)
-        note_foreign(r, r->texts[i]);
+    for (size_t i = 0; i < r->paths.gl_pathc; i++) {
+        note_foreign(r, r->texts[i], WEFT_SELF);
+        note_foreign(r, r->texts[i], "vlSymsp->TOP.");
+    }
     for (int i = 0; i < r->code.families.count; i++) {
         weft_family *family = r->code.families.at[i];
         qsort(family->members.at, (size_t)family->members.count, sizeof(weft_variable *),

@@ -16,6 +16,7 @@ static void release_followers(weft_graph *g, const weft_statement *const *lanes,
     }
 }
 
+// What is lazy lets its followers go at once: run() fetches it when the first of them runs.
 static void make_ready(weft_graph *g, int index) {
     const weft_statement *statement = &g->statements.at[index];
     weft_shape *own = g->nodes[index].shape;

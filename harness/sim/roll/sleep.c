@@ -15,6 +15,7 @@ typedef struct {
     int last_block;
 } walk;
 
+// A local of one part's function, which keeps nothing from run to run.
 static bool is_private(const weft_variable *variable) {
     return variable->local && variable->home > 0 && !variable->family->pooled;
 }
@@ -79,7 +80,10 @@ static void follow_text(walk *w, weft_phrase text) {
             note_written(w, assigned);
             assigned = NULL;
         } else if (weft_word_is(*word, "{")) {
+            assigned = NULL; // a lambda runs before the assignment that holds it
             open_block(w);
+        } else if (weft_is_label(*word) && weft_word_is(word[1], ":")) {
+            w->blocks[w->depth] = ++w->last_block; // a jump may have passed the block's writes
         } else if (weft_word_is(*word, "}")) {
             w->depth--;
         }

@@ -7,6 +7,9 @@
 
 #include "harness/base/hash.h"
 
+// Each statement repeats its guards' accesses, which in a long `else if` would take quadratic time.
+enum { MOST_GUARDS = 32 };
+
 // What the function around an operand may do to it.
 typedef enum { READS, WRITES_ARRAYS, WRITES_ALL } treatment;
 
@@ -14,6 +17,16 @@ static bool starts_with_any(const weft_word *word, const char *const *starts) {
     while (*starts && strncmp(word->text, *starts, strlen(*starts)) != 0)
         starts++;
     return *starts != NULL;
+}
+
+static bool is_any(const weft_word *word, const char *const *texts) {
+    while (*texts && !weft_word_is(word, *texts))
+        texts++;
+    return *texts != NULL;
+}
+
+static bool is_name(const weft_word *word) {
+    return isalpha((unsigned char)*word->text) || *word->text == '_';
 }
 
 static bool is_assignment(const weft_word *function) {
@@ -28,10 +41,26 @@ static treatment treatment_by(const weft_word *function) {
         "VL_ADD",    "VL_SUB", "VL_MUL",    "VL_DIV",       "VL_MODDIV", "VL_NEGATE", "VL_SHIFT",
         "VL_EXTEND", "VL_LT",  "VL_GT",     "VL_EQ",        "VL_RED",    "VL_ONEHOT", "VL_CLOG2",
         "VL_ZERO_W", "VL_SEL", "VL_CONCAT", "VL_COUNTONES", NULL};
-    for (const char *const *name = plain; *name; name++)
-        if (weft_word_is(function, *name))
-            return READS;
+    if (is_any(function, plain))
+        return READS;
     return starts_with_any(function, arithmetic) ? WRITES_ARRAYS : WRITES_ALL;
+}
+
+static bool calls_world(weft_word **word) {
+    return is_name(*word) && weft_word_is(word[1], "(") && treatment_by(*word) == WRITES_ALL &&
+           !is_assignment(*word);
+}
+
+// Of a name that is neither a variable nor a call. Any other may hold a value that we cannot
+// follow: a local real, string or struct, or something of the RTL's own C++.
+static bool is_harmless(weft_word **word) {
+    static const char *const names[] = {"CData", "SData", "IData",  "QData",          "EData",
+                                        "int",   "void",  "else",   "goto",           "true",
+                                        "false", "std",   "string", "_vm_contextp__", NULL};
+    static const char *const starts[] = {"__Vlabel", "__Vi", "Vweft__ConstPool__", NULL};
+    if (weft_word_is(*word, "vlSymsp")) // which also leads to the modules that were not inlined
+        return weft_word_is(word[2], "name") || weft_word_is(word[2], "_vm_contextp__");
+    return is_any(*word, names) || starts_with_any(*word, starts) || weft_word_is(word[-1], ".");
 }
 
 weft_operand weft_operand_at(weft_word **variable) {
@@ -55,6 +84,10 @@ bool weft_is_assigned(weft_word **variable) {
     return weft_word_is(*word, "=");
 }
 
+bool weft_is_label(const weft_word *word) {
+    return strncmp(word->text, "__Vlabel", 8) == 0;
+}
+
 bool weft_is_report(const weft_word *word) {
     return weft_word_is(word, "VL_WRITEF") || weft_word_is(word, "VL_STOP_MT");
 }
@@ -68,9 +101,12 @@ static void note_operand(weft_code *code, weft_word **word, treatment around,
         rank--;
     const bool may_be_array = rank > 0 || variable->family->cell_bytes == 0;
     const bool assigns = weft_word_is(*word, "=");
-    const bool writes = assigns || (weft_word_is(*word, ".") && !weft_word_is(word[1], "word")) ||
+    const bool reads_triggers = variable->family->cell_bytes > 0 && weft_word_is(*word, ".") &&
+                                weft_word_is(word[1], "word");
+    const bool writes = assigns || (weft_word_is(*word, ".") && !reads_triggers) ||
                         around == WRITES_ALL || (around == WRITES_ARRAYS && may_be_array);
-    if (weft_word_is(*word, "->")) // an object, which others may share
+    // An object may be shared with others, and a method of the model may use any variable.
+    if (weft_word_is(*word, "->") || weft_word_is(*word, "("))
         weft_code_give_up(code);
     variable->family->exposed |= around == WRITES_ALL;
     WEFT_APPEND(code, *found) = (weft_access){variable, operand.from, operand.to, writes, assigns};
@@ -78,26 +114,31 @@ static void note_operand(weft_code *code, weft_word **word, treatment around,
 
 static void note_accesses(weft_code *code, weft_phrase text, treatment around,
                           weft_accesses *found) {
-    static const char *const reaches_all[] = {"vlSelf", "Vweft___", "return", NULL};
+    static const char *const leaves_statement[] = {"Vweft___", "return", NULL};
     for (weft_word **word = text.from; word < text.to; word++) {
-        const char letter = *(*word)->text;
         if ((*word)->variable) {
             note_operand(code, word, around, found);
-        } else if (!isalpha((unsigned char)letter) && letter != '_') {
+        } else if (!is_name(*word)) {
             continue;
-        } else if (starts_with_any(*word, reaches_all) ||
-                   (weft_word_is(*word, "vlSymsp") && !weft_word_is(word[2], "name") &&
-                    !weft_word_is(word[2], "_vm_contextp__"))) {
-            weft_code_give_up(code);
-        } else if (weft_word_is(word[1], "(")) {
+        } else if (weft_word_is(word[1], "(") && !starts_with_any(*word, leaves_statement)) {
             const treatment own = treatment_by(*word);
             const weft_phrase arguments = {word + 1, weft_after_group(word + 1)};
-            if (own == WRITES_ALL && !is_assignment(*word))
+            if (calls_world(word))
                 WEFT_APPEND(code, *found) = (weft_access){code->world, 0, 1, true, false};
             note_accesses(code, arguments, own > around ? own : around, found);
             word = arguments.to - 1;
+        } else if (!is_harmless(word)) {
+            weft_code_give_up(code);
         }
     }
+}
+
+// Verilator's `if` around the functions of one clock, which leave its triggers alone.
+static bool tests_triggers(weft_phrase condition) {
+    for (weft_word **word = condition.from; word < condition.to; word++)
+        if ((*word)->variable && !strstr((*word)->variable->family->type, "VlTriggerVec"))
+            return false;
+    return condition.to[1]->body != NULL;
 }
 
 weft_word **weft_after_statement(weft_word **first) {
@@ -114,7 +155,7 @@ weft_word **weft_after_statement(weft_word **first) {
 }
 
 static const weft_guard *guard_of(weft_code *code, const weft_guard *outer, weft_phrase condition) {
-    const bool on_triggers = !outer && condition.to[1]->body;
+    const bool on_triggers = !outer && tests_triggers(condition);
     uint64_t hash = 0;
     for (weft_word **word = condition.from; word < condition.to; word++)
         hash = weft_hash_number(hash, (*word)->hash);
@@ -132,7 +173,7 @@ static const weft_guard *guard_of(weft_code *code, const weft_guard *outer, weft
 
 // An `if` on a signal of the whole design may hold the statements of many instances.
 static bool comes_apart(weft_code *code, weft_phrase text, weft_phrase condition) {
-    if (condition.to[1]->body) // on triggers, which the functions that it calls leave alone
+    if (tests_triggers(condition))
         return true;
     weft_accesses tested = {0}, all = {0};
     note_accesses(code, condition, READS, &tested);
@@ -155,9 +196,7 @@ static bool asks_world(weft_phrase text) {
     for (weft_word **word = text.from; word < text.to - 1; word++) {
         if (weft_is_report(*word))
             word = weft_after_group(word + 1) - 1;
-        else if (weft_word_is(word[1], "(") &&
-                 (isalpha((unsigned char)*(*word)->text) || *(*word)->text == '_') &&
-                 treatment_by(*word) == WRITES_ALL && !is_assignment(*word))
+        else if (calls_world(word))
             return true;
     }
     return false;
@@ -191,7 +230,7 @@ static void read_statement(weft_code *code, weft_phrase text, const weft_guard *
         read_function(code, *text.from, guard, found);
         return;
     }
-    if (weft_word_is(*text.from, "if")) {
+    if (weft_word_is(*text.from, "if") && (!guard || guard->depth < MOST_GUARDS)) {
         const weft_phrase condition = {text.from + 1, weft_after_group(text.from + 1)};
         if (weft_word_is(*condition.to, "{") && comes_apart(code, text, condition)) {
             const weft_guard *inner = guard_of(code, guard, condition);
@@ -222,11 +261,13 @@ static bool is_preamble(weft_word **first) {
 
 static void read_block(weft_code *code, weft_word **brace, const weft_guard *guard,
                        weft_statements *found) {
+    weft_word **end = weft_after_group(brace);
     weft_variable *declared = NULL;
     for (weft_phrase text = {.to = brace + 1}; !weft_word_is(*text.to, "}");) {
         text = (weft_phrase){text.to, weft_after_statement(text.to)};
+        // Verilator zeroes a local in the statement after its declaration.
         weft_variable *zeroed = (*text.from)->variable == declared ? declared : NULL;
-        if ((declared = weft_code_declare(code, text)))
+        if ((declared = weft_code_declare(code, text, end)))
             declared->local = true;
         else if (!is_preamble(text.from))
             read_statement(code, text, guard, found);
@@ -241,6 +282,7 @@ static void read_function(weft_code *code, const weft_word *function, const weft
         weft_code_give_up(code);
     char *end = function->body;
     const weft_phrase body = weft_code_phrase(code, &end, '}');
+    // What is left in the file declares the function, and names no variable.
     memset(function->body, ' ', (size_t)(end - function->body));
     *function->body = ';';
     read_block(code, body.from, guard, found);

@@ -13,6 +13,7 @@ typedef struct {
 
 weft_operand weft_operand_at(weft_word **variable);
 bool weft_is_assigned(weft_word **variable);
+bool weft_is_label(const weft_word *word);
 // Whether it is the function of a `$display`, an `$error` or a `$stop`.
 bool weft_is_report(const weft_word *word);
 // Whether running it again may have an effect even though no rolled statement has written since.

@@ -153,7 +153,7 @@ static void expression(reader *r) {
     static const char *const others[][2] = {
         {"<<", "up"},   {">>", "down"},    {"==", "equal"},    {"!=", "unequal"}, {"<", "below"},
         {">", "above"}, {"<=", "at_most"}, {">=", "at_least"}, {"?", "choose"},   {NULL, NULL}};
-    weft_word **sign = r->at;
+    weft_word **sign = r->at; // looks past the first operand, as some operations become calls
     while (r->fits && (weft_word_is(*sign, "~") || weft_word_is(*sign, "-") ||
                        (weft_word_is(*sign, "(") && weft_word_is(sign[1], "IData"))))
         sign = weft_after_group(sign);
