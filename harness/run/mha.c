@@ -7,6 +7,7 @@
 
 #include "golden/fibertree/bits.h"
 #include "harness/base/text.h"
+#include "harness/run/progress.h"
 #include "harness/workload/format.h"
 #include "harness/workload/scale.h"
 
