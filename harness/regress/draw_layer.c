@@ -100,6 +100,12 @@ static void draw_geometry(weft_random *random, weft_case *c) {
         c->stride[axis] = WEFT_PICK(random, 1, 1, 1, 1, 2, 2, 3, 7);
         c->dilation[axis] = WEFT_PICK(random, 1, 1, 1, 1, 2, 3);
     }
+    // Times a pitch, such a stride overflows a buffer's coordinates.
+    weft_random rare = weft_random_stream(random->seed, "long stride");
+    if (weft_one_in(&rare, 16)) {
+        const int64_t axis = weft_draw(&rare, 0, 1);
+        c->stride[axis] = WEFT_PICK(&rare, 1 << 15, UINT16_MAX);
+    }
     for (int side = 0; side < 4; side++)
         c->pad[side] = WEFT_PICK(random, 0, 0, 0, 1, 1, 2, 4);
 }
