@@ -73,10 +73,11 @@ endfunction
 
 // Of a fetch that has only lanes from the eight that start at 8 * `eighth`, in raw slots.
 function automatic bank_word_t eight_lanes(part_place_t place, logic eighth, bank_word_t even, odd);
-  bank_word_t low, high;
-  low = lanes_of_word(place, 1'b0, even);
-  high = lanes_of_word(place, 1'b1, odd);
-  if (place.offset[3] != eighth) {low, high} = {high, low};
+  bank_word_t of_even, of_odd, low, high;
+  of_even = lanes_of_word(place, 1'b0, even);
+  of_odd = lanes_of_word(place, 1'b1, odd);
+  low = place.offset[3] != eighth ? of_odd : of_even;
+  high = place.offset[3] != eighth ? of_even : of_odd;
   return low >> {place.offset[2:0], 3'b000} | high << 8 << {~place.offset[2:0], 3'b000};
 endfunction
 
