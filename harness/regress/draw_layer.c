@@ -184,13 +184,17 @@ void weft_draw_constants(weft_random *random, weft_case *c) {
 }
 
 void weft_draw_mask(weft_random *random, weft_case *c) {
-    c->mask = weft_draw(random, 0, WEFT_MASK_COUNT - 1);
+    // Few cases can afford both a batch and heads, which a mask for each batch entry needs.
+    const bool per_entry = c->size[WEFT_SIZE_BATCH] > 1 &&
+                           c->size[WEFT_SIZE_GROUPS] * c->size[WEFT_SIZE_SHARERS] > 1 &&
+                           weft_one_in(random, 2);
+    c->mask = per_entry ? WEFT_MASK_TENSOR : weft_draw(random, 0, WEFT_MASK_COUNT - 1);
     if (c->mask == WEFT_MASK_CAUSAL && weft_one_in(random, 2))
         c->window = draw_edge(random, c->options.array, 2 * WEFT_KEY_TILE + 1);
     if (c->mask == WEFT_MASK_TENSOR) {
         c->allowed = draw_contents(random);
         for (int rank = 0; rank < 3; rank++)
-            c->mask_spans[rank] = !weft_one_in(random, 3);
+            c->mask_spans[rank] = per_entry && rank < 2 ? rank == 0 : !weft_one_in(random, 3);
         const weft_operand_form form = weft_case_mask_form(c);
         c->allowed.is_unlisted |= weft_case_elements(c, &form) > WEFT_MAX_LISTED;
     }
