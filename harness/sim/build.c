@@ -70,6 +70,11 @@ static const char port_check[] =
     "! sed -n \"s,^%Warning-WIDTH[A-Z]*: rtl/engine/weft_engine.sv[0-9:]*,"
     "%Error: a port has another width than in docs/engines.md:,p\" said | grep .' sh $(VERILATE)\n";
 
+// Traces, probes and coverage count on each of Verilator's statements running in every cycle.
+static bool rolls(const weft_build *build) {
+    return !build->quick && !build->covered && !build->spec->traced && !build->spec->probed;
+}
+
 static bool write_settings(const weft_build *build, const char *folder, weft_error *error) {
     const int cores = weft_core_count(), units = cores < MAX_UNITS ? cores : MAX_UNITS;
     char path[2 * PATH_MAX];
@@ -96,7 +101,8 @@ static bool write_settings(const weft_build *build, const char *folder, weft_err
     fprintf(output.stream, "COVERED := %d\nOPTIMISE = %s %s\n", build->covered,
             build->quick     ? "-O0"
             : build->covered ? "-O1"
-                             : "$(FOR_SPEED)",
+            : rolls(build)   ? "$(FOR_SPEED)"
+                             : "$(FOR_DEBUGGING)",
             weft_instruction_flags());
     fputs("SOURCES :=", output.stream);
     for (size_t i = 0; i < build->sources->count; i++)
@@ -180,11 +186,6 @@ static bool publish(const char *folder, const char *library, weft_error *error) 
     snprintf(path, sizeof path, "%s/model.so", folder);
     return rename(path, library) == 0 ||
            weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", library, strerror(errno));
-}
-
-// Traces, probes and coverage count on each of Verilator's statements running in every cycle.
-static bool rolls(const weft_build *build) {
-    return !build->quick && !build->covered && !build->spec->traced && !build->spec->probed;
 }
 
 static bool compile(const weft_build *build, weft_workshop *workshop, weft_outside *outside,

@@ -50,6 +50,8 @@ struct Changes {
     }
     template <int Bytes>
     [[gnu::always_inline]] void add(const Copy<Bytes> &before, const Copy<Bytes> &after) {
+        if (Bytes > 64 && bits != 0)
+            return;
         typename Copy<Bytes>::Piece flipped = {};
 #pragma GCC unroll 64
         for (int i = 0; i < before.count; i++)

@@ -30,8 +30,11 @@ WEFT_INLINE Lanes load(const uint32_t *cells) {
 WEFT_INLINE Lanes load(const uint16_t *cells) {
     return Lanes(__builtin_ia32_pmovzxwd256(bytes_at<EightShorts>(cells)));
 }
+// A write of bytes may change any type, so this one is safe, and outlasts the stores of lanes.
 WEFT_INLINE Lanes load(const uint8_t *cells) {
-    return Lanes(__builtin_ia32_pmovzxbd256(SixteenBytes(TwoWords{bytes_at<uint64_t>(cells), 0})));
+    typedef uint64_t EightBytes __attribute__((aligned(1)));
+    const uint64_t bytes = *reinterpret_cast<const EightBytes *>(cells);
+    return Lanes(__builtin_ia32_pmovzxbd256(SixteenBytes(TwoWords{bytes, 0})));
 }
 
 template <typename Cell> WEFT_INLINE Lanes spread(const Cell *cell) {

@@ -41,8 +41,9 @@ COMPILE := g++ -std=gnu++17 -c -pipe -w -fPIC -fvisibility=hidden -fcf-protectio
     -fno-stack-protector -I. -I'$(INCLUDE)' -I'$(INCLUDE)/vltstd' -include $(HERE)/hooks.h
 COMPILE_MODEL := $(COMPILE) -Igenerated -DVM_TRACE=$(TRACED) -DWEFT_ROWS=$(ROWS) \
     -DWEFT_COLUMNS=$(COLUMNS) $(COVERED_FLAG)
-# OPTIMISE may name this. It is within a few percent of -O2, and compiles in three quarters the time.
-FOR_SPEED := -O1 -ftree-slp-vectorize -fpeephole2 -fstrict-aliasing -fexpensive-optimizations \
+# OPTIMISE may name these. The second runs a little slower, and compiles in three quarters the time.
+FOR_SPEED := -O2 -fno-tree-pta
+FOR_DEBUGGING := -O1 -ftree-slp-vectorize -fpeephole2 -fstrict-aliasing -fexpensive-optimizations \
     -fno-tree-pta
 # The folder's name without its hash, which stays the same from edit to edit.
 KIND := $(shell basename "$$PWD" | sed 's/-[^-]*$$//')

@@ -2,8 +2,9 @@
 
 #include "harness/sim/roll/vector.h"
 
-// In words. A compiler takes more than twice as long for a function of twice the size.
-enum { WORTH_A_LOOP = 40, PART_SIZE = 30000, LOOP_SIZE = 2500 };
+// In words. A compiler takes more than twice as long for a function of twice the size, and a
+// processor overlaps the turns of a loop only if they are short.
+enum { WORTH_A_LOOP = 40, PART_SIZE = 30000, LOOP_SIZE = 300 };
 
 static int size_of(const weft_batch *batch) {
     return (int)(batch->lanes[0]->text.to - batch->lanes[0]->text.from);
