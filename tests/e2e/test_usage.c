@@ -58,13 +58,16 @@ START_TEST(a_refusal_names_its_cause) {
 }
 END_TEST
 
+// Under `make coverage-c`, the limit would also cut gcov's files short.
+#define GCOV_ASIDE "export GCOV_PREFIX=$T/gcov GCOV_ERROR_FILE=/dev/null; "
+
 START_TEST(a_full_disk_is_a_failed_environment) {
     assert_contains(e2e_shell(3, EDGES "--model golden --layer one-mac --json /dev/full").err,
                     "No space left");
-    assert_contains(
-        e2e_shell(3, "ulimit -f 1; " EDGES "--model golden --layer one-mac --json $T/r >/dev/null")
-            .err,
-        "File too large");
+    assert_contains(e2e_shell(3, GCOV_ASIDE "ulimit -f 1; " EDGES
+                                            "--model golden --layer one-mac --json $T/r >/dev/null")
+                        .err,
+                    "File too large");
 }
 END_TEST
 
