@@ -22,7 +22,16 @@ typedef struct {
     int64_t last_activity;
 } search;
 
+// In a program the loader's pointers and the finisher share ID 1, and stalls decide who comes
+// first.
+static bool has_an_order(const search *state, const weft_event *event) {
+    return !state->replay->search->program || event->kind != WEFT_EVENT_READ_BURST ||
+           event->place != 1;
+}
+
 static stream *stream_of(search *state, const weft_event *event) {
+    if (!has_an_order(state, event))
+        return NULL;
     const int64_t place = (uint32_t)event->place % MAX_PLACES;
     return weft_replay_item(state->replay, &state->streams,
                             place * WEFT_EVENT_KIND_COUNT + event->kind, sizeof(stream));

@@ -205,6 +205,19 @@ START_TEST(a_network_heeds_every_option) {
 }
 END_TEST
 
+START_TEST(stalls_may_reorder_pointers_and_residuals) {
+    e2e_write("add.yaml",
+              "network: 1\n"
+              "options: {dataflow: lockstep, array: 2x4, format: bitmask, seed: 642618,\n"
+              "          blocking: random, back-pressure: 50}\n"
+              "inputs:\n"
+              "  - {name: x, tensor: {shape: [1, 1, 1, 4], seed: 558450, scale: 1}}\n"
+              "nodes: [{name: y, op: add, inputs: [x, x], output_scale: 1, zero_point: 0}]\n"
+              "outputs: [y]\n");
+    e2e_shell(0, "weft run $T/add.yaml --check events --out $T/out");
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/network");
     TCase *tests = e2e_case(suite, "network");
@@ -218,5 +231,6 @@ Suite *weft_test_suite(void) {
     tests = e2e_case(suite, "probed");
     tcase_add_test(tests, a_fault_is_traced_to_its_layer);
     tcase_add_test(tests, random_networks_pass_whatever_disturbs_them);
+    tcase_add_test(tests, stalls_may_reorder_pointers_and_residuals);
     return suite;
 }
