@@ -9,6 +9,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/output.h"
 #include "harness/base/path.h"
+#include "harness/sim/tools.h"
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
@@ -53,21 +54,10 @@ static bool add_read_file(weft_outside *outside, const char *folder, const char 
                      "the RTL includes \"%s\", which is not there as seen from its folder", path);
 }
 
-// The line of a source starts with S, and ends with its path in quotes. Unlike Verilator's file for
-// make, this one leaves no doubt about a path with a space.
-static const char *source_of(char *line) {
-    char *end = strrchr(line, '"');
-    if (*line != 'S' || !end)
-        return NULL;
-    *end = '\0';
-    const char *start = strrchr(line, '"');
-    return start ? start + 1 : NULL;
-}
-
 bool weft_outside_list(weft_outside *outside, const char *build_folder, weft_error *error) {
     weft_outside_free(outside);
     char path[2 * PATH_MAX], folder[PATH_MAX];
-    snprintf(path, sizeof path, "%s/generated/Vweft__verFiles.dat", build_folder);
+    snprintf(path, sizeof path, "%s/" WEFT_FILE_LIST, build_folder);
     FILE *file = realpath(build_folder, folder) ? fopen(path, "re") : NULL;
     if (!file)
         return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
@@ -75,7 +65,7 @@ bool weft_outside_list(weft_outside *outside, const char *build_folder, weft_err
     size_t capacity = 0, sources = 0;
     bool ok = true;
     while (ok && getline(&line, &capacity, file) >= 0) {
-        const char *source = source_of(line);
+        const char *source = weft_listed_source(line);
         sources += source != NULL;
         ok = !source || add_read_file(outside, folder, source, error);
     }

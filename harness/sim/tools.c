@@ -153,3 +153,14 @@ bool weft_run_make(weft_workshop *workshop, const char *target, const char *subj
                                "--silent", jobs,         (char *)target, NULL};
     return run_named(workshop, "make", arguments, subject, error);
 }
+
+// The line of a source starts with S, and ends with its path in quotes. Newer Verilators put a
+// quoted hash before that.
+const char *weft_listed_source(char *line) {
+    char *end = strrchr(line, '"');
+    if (*line != 'S' || !end)
+        return NULL;
+    *end = '\0';
+    const char *start = strrchr(line, '"');
+    return start ? start + 1 : NULL;
+}

@@ -23,4 +23,10 @@ bool weft_run_tool(weft_workshop *workshop, char *const *arguments, const char *
 bool weft_run_make(weft_workshop *workshop, const char *target, const char *subject,
                    weft_error *error);
 
+// Verilator's list of its files, in a build's folder. Unlike its file for make, this one leaves no
+// doubt about a path with a space.
+#define WEFT_FILE_LIST "generated/Vweft__verFiles.dat"
+// The path in a line of that list, or NULL unless Verilator read that file. It cuts the line.
+const char *weft_listed_source(char *line);
+
 #endif

@@ -1,7 +1,9 @@
 // A rolled model does what Verilator's own code does.
+#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "harness/sim/build.h"
+#include "harness/sim/cache.h"
 #include "harness/sim/roll/roll.h"
 #include "tests/e2e/shell.h"
 
@@ -30,11 +32,16 @@ static void simulate(const char *name) {
               name, weft_instruction_flags());
 }
 
+// Other versions write other code, which may not be understood.
+static void skip_unless_rolling_is_promised(void) {
+    ck_assert_ptr_null(strstr(e2e_shell(0, "verilator --version").out, " 5.006 "));
+    puts("skipped: this Verilator's code is not rolled");
+}
+
 START_TEST(rolling_changes_no_value_and_no_report) {
     e2e_shell(0, VERILATE " tests/roll/design.sv");
     if (!roll("scalars", false)) {
-        ck_assert_ptr_null(strstr(e2e_shell(0, "verilator --version").out, " 5.006 "));
-        puts("skipped: this Verilator's code is not rolled");
+        skip_unless_rolling_is_promised();
         return;
     }
     ck_assert(roll("vectors", *weft_instruction_flags()));
@@ -48,6 +55,22 @@ START_TEST(rolling_changes_no_value_and_no_report) {
     simulate("vectors");
     e2e_shell(0, "cmp $T/plain.txt $T/scalars.txt && cmp $T/plain.txt $T/vectors.txt");
     e2e_shell(0, "test $(sort -u $T/plain.txt | wc -l) -gt 10000");
+}
+END_TEST
+
+// An edit of the RTL that stops the rolling would show only as a slower simulation.
+START_TEST(each_dataflow_is_rolled) {
+    unsetenv("WEFT_QUICK_BUILD");
+    weft_error error = {0};
+    const weft_model_spec spec = {.array = {.rows = 2, .columns = 4, .dataflow = _i}};
+    weft_model *model = weft_model_open(&spec, &error);
+    ck_assert_msg(model, "%s", error.message);
+    Dl_info library;
+    ck_assert(dladdr(model->calls, &library));
+    setenv("LIBRARY", library.dli_fname, 1);
+    if (!*e2e_shell(0, "nm \"$LIBRARY\" | sed -n '/rolled_/{p;q}'").out)
+        skip_unless_rolling_is_promised();
+    weft_model_close(model);
 }
 END_TEST
 
@@ -72,6 +95,7 @@ Suite *weft_test_suite(void) {
     Suite *suite = suite_create("e2e/roll");
     TCase *tests = e2e_case(suite, "roll");
     tcase_add_test(tests, rolling_changes_no_value_and_no_report);
+    tcase_add_loop_test(tests, each_dataflow_is_rolled, 0, WEFT_DATAFLOW_COUNT);
     tcase_add_loop_test(tests, code_that_is_not_understood_stays_as_it_is, 0,
                         sizeof not_understood / sizeof *not_understood);
     return suite;

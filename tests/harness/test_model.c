@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/sim/tools.h"
 #include "tests/harness/rtl_trial.h"
 
 // In cycle 7 it stops in the way that an otherwise unused field asks for. It has lint warnings too.
@@ -181,6 +182,16 @@ START_TEST(a_missing_tool_or_cache_is_a_failed_environment) {
 }
 END_TEST
 
+START_TEST(the_files_that_verilator_read_are_found_in_old_and_new_lists) {
+    char old[] = "S   20 110  17   23  17   23 \"my rtl/t.sv\"\n";
+    char hashed[] = "S   20 110  17   23  17   23 \"7OHC1FdI0CME\" \"my rtl/t.sv\"\n";
+    char written[] = "T   20 110  17   23  17   23 \"generated/Vweft.h\"\n";
+    ck_assert_pstr_eq(weft_listed_source(old), "my rtl/t.sv");
+    ck_assert_pstr_eq(weft_listed_source(hashed), "my rtl/t.sv");
+    ck_assert_ptr_null(weft_listed_source(written));
+}
+END_TEST
+
 Suite *weft_test_suite(void) {
     TCase *tests = tcase_create("model");
     tcase_add_checked_fixture(tests, copy_rtl, remove_scratch);
@@ -190,6 +201,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, parallel_runs_build_once_and_an_edit_builds_again);
     tcase_add_test(tests, a_folder_that_is_no_rtl_is_bad_input);
     tcase_add_test(tests, a_missing_tool_or_cache_is_a_failed_environment);
+    tcase_add_test(tests, the_files_that_verilator_read_are_found_in_old_and_new_lists);
     Suite *suite = suite_create("model");
     suite_add_tcase(suite, tests);
     return suite;

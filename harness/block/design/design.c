@@ -128,21 +128,18 @@ static void add_file_read(weft_design *design, scratch *place, const char *name)
     weft_list_add_once(&design->files_read, path);
 }
 
-// The line of each file that Verilator read starts with S, and ends with its path in quotes.
 static bool list_files_read(weft_design *design, scratch *place, weft_error *error) {
     for (size_t index = 0; index < design->sources.files.count; index++)
         add_file_read(design, place, design->sources.files.at[index]);
-    const char *path = inside(place, "generated/Vweft__verFiles.dat");
+    const char *path = inside(place, WEFT_FILE_LIST);
     FILE *file = fopen(path, "re");
     if (!file)
         return weft_fail(error, WEFT_EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
     char line[2 * PATH_MAX];
     while (fgets(line, sizeof line, file)) {
-        char *start = strchr(line, '"'), *end = strrchr(line, '"');
-        if (*line == 'S' && start < end) {
-            *end = '\0';
-            add_file_read(design, place, start + 1);
-        }
+        const char *source = weft_listed_source(line);
+        if (source)
+            add_file_read(design, place, source);
     }
     fclose(file);
     design->hash = hash_design(design);
