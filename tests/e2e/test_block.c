@@ -230,6 +230,14 @@ START_TEST(a_field_of_over_64_bits_is_refused) {
 }
 END_TEST
 
+START_TEST(a_verilator_without_xml_is_named_as_the_cause) {
+    e2e_write("verilator", "#!/bin/sh\necho '%Error: Invalid option: --xml-only' >&2\nexit 1\n");
+    assert_contains(
+        e2e_shell(3, "chmod +x $T/verilator; PATH=$T:$PATH weft block " BLOCKS "dot.yaml").err,
+        "from 5.006 to 5.044");
+}
+END_TEST
+
 static const struct {
     const char *edit;
     int status;
@@ -344,6 +352,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, a_wrong_reset_level_is_named);
     tcase_add_test(tests, a_field_that_the_reference_forgets_is_named);
     tcase_add_test(tests, a_field_of_over_64_bits_is_refused);
+    tcase_add_test(tests, a_verilator_without_xml_is_named_as_the_cause);
     tcase_add_test(tests, no_output_replaces_an_input);
     tcase_add_test(e2e_case(suite, "tutorial"), the_tutorial_works);
     return suite;

@@ -147,7 +147,7 @@ static bool list_files_read(weft_design *design, scratch *place, weft_error *err
            weft_fail_no_memory(error);
 }
 
-// These are faults of the block's file, and not of the RTL.
+// These are not faults of the RTL.
 static bool explain_failure(const weft_design_sources *sources, weft_error *error) {
     static const char parameters[] = "were not found in the design:";
     const weft_error cause = *error;
@@ -161,6 +161,10 @@ static bool explain_failure(const weft_design_sources *sources, weft_error *erro
         weft_fail(error, WEFT_EXIT_BAD_INPUT,
                   "%s has an interface as a port; put it in a module with plain ports",
                   sources->top);
+    else if (strstr(cause.message, "Invalid option: --xml-only"))
+        weft_fail(error, WEFT_EXIT_ENVIRONMENT,
+                  "this Verilator cannot write XML, from which a block's ports are read; put one "
+                  "from 5.006 to 5.044 first on the PATH");
     return false;
 }
 
