@@ -28,9 +28,16 @@ int64_t weft_result_index(const weft_result *result, int64_t user_index) {
     return (image * pixels + pixel) * channels + channel;
 }
 
-static int32_t user_value(const void *context, int64_t user_index) {
-    const weft_result *result = context;
-    return result->values[weft_result_index(result, user_index)];
+void weft_result_read(const weft_result *result, int64_t user_index, size_t count,
+                      int32_t *values) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = result->values[weft_result_index(result, user_index + (int64_t)i)];
+}
+
+static int32_t user_value(const void *result, int64_t user_index) {
+    int32_t value;
+    weft_result_read(result, user_index, 1, &value);
+    return value;
 }
 
 bool weft_result_save(const char *path, const weft_result *result, weft_error *error) {

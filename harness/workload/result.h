@@ -28,6 +28,8 @@ typedef struct {
 weft_coordinate weft_result_coordinate(const weft_result *result, int64_t index);
 // The index in `values` of what comes at `user_index` in the user's row-major order.
 int64_t weft_result_index(const weft_result *result, int64_t user_index);
+// Copies `count` values in the user's row-major order, from `user_index` on.
+void weft_result_read(const weft_result *result, int64_t user_index, size_t count, int32_t *values);
 // As an .npy file, in the user's shape and rank order.
 bool weft_result_save(const char *path, const weft_result *result, weft_error *error);
 

@@ -161,6 +161,11 @@ START_TEST(a_result_maps_to_the_users_order_and_back) {
         ck_assert_int_eq(weft_result_index(&result, user_index), index);
         ck_assert(weft_shape_equal(&back, &at));
     }
+    const weft_result two_channels = {.shape = {4, {1, 2, 1, 2}},
+                                      .values = (int32_t[]){1, 3, 2, 4}};
+    int32_t read[3];
+    weft_result_read(&two_channels, 1, 3, read);
+    ck_assert_mem_eq(read, ((int32_t[]){2, 3, 4}), sizeof read);
 }
 END_TEST
 
