@@ -1,11 +1,12 @@
 """Runs seeded one-line faults of the RTL against the regression.
 
-A verdict is kept until a source changes, so a run goes on where the last one stopped.
+A verdict is kept until a source or a tool changes, so a run goes on where the last one stopped.
 """
 
 import argparse
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -96,7 +97,9 @@ def main() -> int:
     for file, text in switched.items():
         write_whole(rtl / file, text)
     paths = sorted(path for pattern in DECIDING for path in ROOT.glob(pattern))
-    verdicts = arguments.folder / f"verdicts-{digest(switched, *map(Path.read_bytes, paths))[:12]}"
+    tools = [subprocess.check_output([tool, "--version"]) for tool in ("verilator", "g++")]
+    key = digest(switched, tools, *map(Path.read_bytes, paths))
+    verdicts = arguments.folder / f"verdicts-{key[:12]}"
     print(f"to see a mutant fail: {VARIABLE}=NAME weft regress --rtl {rtl} FLAGS", file=sys.stderr)
     regression = Regression(arguments.weft, rtl, arguments.jobs)
     hunt = Hunt(regression.first_failure, read_builds(BUILDS, sources), arguments.jobs)

@@ -80,8 +80,8 @@ def print_score(caught: dict[Mutant, bool], reasons: dict[str, Reason]) -> list[
     print_table({**gates, "all clock enables": enables, "drawn": drawn})
     print(
         f"{whole.total()} mutants in {len({mutant.file for mutant in caught})} files: "
-        f"{whole['equivalent']} equivalent; of the other {changing(whole)}, "
-        f"{whole['caught']} caught ({share(whole)}); "
+        f"{whole['equivalent']} equivalent; "
+        f"drawn: {drawn['caught']} of {changing(drawn)} caught ({share(drawn)}); "
         f"clock enables: {enables['caught']} of {changing(enables)} caught"
     )
     if drawn.total() < LEAST_MUTANTS:

@@ -90,6 +90,8 @@ def sign_off(list_steps: Callable[[Settings], list[Step]]) -> int:
     for step in picked:
         if step.lacks and step.name in arguments.steps:
             return refuse(f"the step '{step.name}' needs {step.lacks}")
+    if subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, check=False).returncode:
+        return refuse("only a commit can be signed off, and this folder is not a git clone")
     tree = Tree()
     if tree.uncommitted:
         files = ", ".join([*tree.uncommitted][:5]) + ", ..." * (len(tree.uncommitted) > 5)
@@ -115,7 +117,8 @@ def sign_off(list_steps: Callable[[Settings], list[Step]]) -> int:
     library = liberty.name if liberty else "the default library"
     heading = f"With {'' if data else 'no '}DATA and {library}; {ledger.tools}"
     text = "\n".join([heading, "", *table_lines(rows), "", verdict(rows, tree.commit), ""])
-    (logs / "table.md").write_text(text)
+    if not arguments.table:
+        (logs / "table.md").write_text(text)
     print(text, end="")
     if was_interrupted:
         return INTERRUPTED

@@ -15,13 +15,13 @@ def missing(pattern: str) -> Figure:
     return Figure(f"the log has no line like `{pattern}`", "", is_met=False)
 
 
-def line(pattern: str, measured: str, limit: str, is_optional: bool = False) -> Reader:
+def line(pattern: str, measured: str, limit: str, otherwise: str = "") -> Reader:
     r"""The last match. Both texts may name its groups, as in \1."""
 
     def read(logs: list[Path]) -> Figure:
         found = matches(pattern, logs)
         if not found:
-            return Figure("", "") if is_optional else missing(pattern)
+            return Figure(otherwise, "") if otherwise else missing(pattern)
         return Figure(found[-1].expand(measured), found[-1].expand(limit))
 
     return read

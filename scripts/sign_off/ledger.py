@@ -49,7 +49,7 @@ class Ledger:
 
     def is_current(self, step: Step) -> bool:
         """Whether the step's files are still as when the run began."""
-        return Tree().state_of(step.areas) == self.tree.state_of(step.areas)
+        return Tree().history_of(step.areas) == self.tree.history_of(step.areas)
 
     def record(self, step: Step, job: Job, outcome: Outcome) -> None:
         self.entry(job).write_text(json.dumps({self.key(step, job): asdict(outcome)}))

@@ -6,6 +6,7 @@ import time
 from sign_off import processes
 from sign_off.ledger import Ledger, Outcome
 from sign_off.step import Job, Step
+from sign_off.table import row_of
 
 Task = tuple[Step, Job]
 
@@ -14,10 +15,15 @@ def say(text: str) -> None:
     print(f"{time.strftime('%H:%M:%S')} {text}", file=sys.stderr, flush=True)
 
 
+def due_jobs(step: Step, ledger: Ledger) -> list[Job]:
+    """If every job ended well and a figure still falls short, any of them may be the cause."""
+    jobs = [job for job in step.jobs if not ledger.has_passed(step, job)]
+    return jobs or ([] if row_of(step, ledger).is_enough else step.jobs)
+
+
 def due_tasks(steps: list[Step], ledger: Ledger) -> list[Task]:
     ordered = sorted(steps, key=lambda step: (step.is_further, -step.minutes))
-    tasks = [(step, job) for step in ordered if not step.lacks for job in step.jobs]
-    return [task for task in tasks if not ledger.has_passed(*task)]
+    return [(step, job) for step in ordered if not step.lacks for job in due_jobs(step, ledger)]
 
 
 def run_tasks(tasks: list[Task], ledger: Ledger, environment: dict[str, str], slots: int) -> None:

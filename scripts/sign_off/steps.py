@@ -22,8 +22,8 @@ PYTEST = line(r"^((?:\d+ \w+, )*\d+ \w+) in [\d.]+s", r"tests: \1", "0 failed")
 UNITTEST = line(r"^Ran (\d+) tests? in .*\n\n(.*)", r"\1 tests: \2", "OK")
 MUTANTS = [
     line(
-        r" (\d+) equivalent; of the other (\d+), (\d+) caught \(([\d.]+%)\)",
-        r"\4 of \2 mutants caught; \1 more are equivalent",
+        r" (\d+) equivalent; drawn: \d+ of (\d+) caught \(([\d.]+%)\)",
+        r"\3 of \2 drawn mutants caught; \1 more are equivalent",
         "99%",
     ),
     line(r"clock enables: (\d+) of (\d+) caught", r"\1 of the \2 in clock enables", "all"),
@@ -42,7 +42,7 @@ ESTIMATE = line(
     r"^\| Mean, and worst \| (\S+), (\S+) \|",
     r"reports' energy is \1 off, \2 at worst",
     "10%, 20%",
-    is_optional=True,  # it is fitted to one library
+    otherwise="the estimate is for sg13g2 with its RAMs, and was not judged",
 )
 FUZZING = line(
     r"FUZZ_SECONDS=(\d+)(?s:.*)^fuzz: (\d+) readers, (\d+) runs, (\d+) failed",

@@ -25,7 +25,8 @@ def row_of(step: Step, ledger: Ledger) -> Row:
         return Row(step, "skipped", [Figure(f"needs {step.lacks}", "")])
     ended = {job: outcome for job in step.jobs if (outcome := ledger.outcome(step, job))}
     if not ended:
-        return Row(step, "not run", [Figure("", "")])
+        ran = any(ledger.entry(job).exists() for job in step.jobs)
+        return Row(step, "not run", [Figure("ran on other files or settings" * ran, "")])
     figures = [read([ledger.log(job) for job in ended]) for read in step.readers]
     failed = [job for job, outcome in ended.items() if outcome.status != 0]
     figures += [Figure(f"see {ledger.log(job)}", "") for job in failed[:1]]

@@ -67,6 +67,8 @@ class Tree:
         status = git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
         self.uncommitted = {entry[3:]: entry[:2] for entry in status.split("\0")[:-1]}
         entries = git("ls-tree", "-r", "-z", self.commit).split("\0")[:-1]
+        paths = [Path(entry.split("\t", 1)[1]) for entry in entries]
+        self.times = {str(path): path.lstat().st_mtime_ns for path in paths if path.exists()}
         self.entries = [(area_of(entry.split("\t", 1)[1]), entry) for entry in entries]
         self.entries += [
             (area_of(path), f"{change} {path}")
@@ -76,6 +78,11 @@ class Tree:
 
     def state_of(self, areas: frozenset[str]) -> list[str]:
         return [entry for area, entry in self.entries if area is None or area in areas]
+
+    def history_of(self, areas: frozenset[str]) -> list[object]:
+        """Also differs after an edit that was undone, which a build may have read meanwhile."""
+        times = [time for path, time in self.times.items() if area_of(path) in {None, *areas}]
+        return [*self.state_of(areas), *times]
 
 
 def files_below(folder: Path) -> list[Path]:

@@ -82,9 +82,26 @@ class Running(unittest.TestCase):
         self.expect(1, [], "--table")
         self.expect(0, ["shard-1"])
 
-    def test_a_step_that_prints_no_figure_fails(self):
+    def test_a_step_that_prints_no_figure_fails_and_runs_again(self):
         self.write("build/prove.sh", ": >build/sign-off/prove.log")
         self.assertIn("the log has no line like", self.expect(1, ["prove"], "prove"))
+        self.write("build/prove.sh", "")
+        self.expect(0, ["prove"], "prove")
+
+    def test_a_table_for_other_settings_says_so_and_keeps_the_saved_one(self):
+        self.write("build/cells.lib", "")
+        self.expect(0, ALL, "--liberty=build/cells.lib")
+        self.assertIn("| refute | ran on other files or settings |", self.expect(1, [], "--table"))
+        self.assertIn("is signed off", (self.root / "build/sign-off/table.md").read_text())
+
+    def test_an_edit_that_is_undone_during_a_run_voids_the_step(self):
+        self.commit("harness/a.c")
+        self.write("build/shard-0.sh", "echo bug >harness/a.c; git checkout harness/a.c")
+        self.assertIn("Still to pass: cases", self.expect(1, ALL[:3]))
+
+    def test_a_folder_that_is_no_clone_is_refused(self):
+        (self.root / ".git").rename(self.root / "build/git")
+        self.assertIn("not a git clone", self.expect(2, []))
 
     def test_picked_steps_run_whole_and_sign_nothing_off(self):
         self.write(

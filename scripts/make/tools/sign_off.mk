@@ -2,7 +2,7 @@
 ONLY_TABLE = $(filter-out 0,$(TABLE))
 
 .PHONY: sign-off test-sign-off
-sign-off: ## Run every long check on this commit, and print one table; resumes [DATA=folder] [LIBERTY=file] [STEP='formal fuzz'] [JOBS=n] [FUZZ_SECONDS=n] [TABLE=1]
+sign-off: ## Run the long checks on this commit, and print one table; resumes [DATA=folder] [LIBERTY=file] [STEP='formal fuzz'] [JOBS=n] [FUZZ_SECONDS=n] [TABLE=1]
 	@scripts/install_packages.sh git python3
 	@+$(if $(ONLY_TABLE),,$(MAKE) --no-print-directory deps $(WEFT) >&2)
 	@exec env PYTHONPATH=scripts python3 -B -m sign_off --build $(BUILD) $(STEP) \
