@@ -1,7 +1,7 @@
 // An option that has a list of values joins the regression by itself; `rules` holds the exceptions.
 #include <string.h>
 
-#include "golden/job/dataflow.h"
+#include "golden/job/outside.h"
 #include "harness/base/random.h"
 #include "harness/regress/generate.h"
 
@@ -133,7 +133,14 @@ static weft_op pinned_out_job(const weft_pins *pins, weft_layer_op op) {
                                                      : WEFT_OP_COUNT;
 }
 
+static bool allows_networks(const weft_pins *pins) {
+    return !weft_outside_engine_of(pins->options.dataflow);
+}
+
 bool weft_check_pins(const weft_pins *pins, weft_error *error) {
+    if (pins->is_network && !allows_networks(pins))
+        return weft_fail(error, WEFT_EXIT_BAD_INPUT,
+                         "--op network: an outside engine runs layers, not a whole network");
     const weft_op missing = pins->has_op ? pinned_out_job(pins, pins->op) : WEFT_OP_COUNT;
     return missing == WEFT_OP_COUNT ||
            weft_fail(error, WEFT_EXIT_BAD_INPUT, "--op %s runs only with --dataflow %s",
@@ -171,8 +178,8 @@ void weft_draw_options(const weft_pins *pins, int64_t number, weft_case *c) {
     weft_random random = weft_random_stream(seed, "op");
     *c = (weft_case){.op = draw_op(pins, &random), .options = weft_options_default()};
     weft_random other = weft_random_stream(seed, "network");
-    if (pins->is_network ||
-        (!pins->has_op && number >= FIRST_ARRAY_CASES && weft_one_in(&other, NETWORK_ODDS)))
+    if (pins->is_network || (!pins->has_op && allows_networks(pins) &&
+                             number >= FIRST_ARRAY_CASES && weft_one_in(&other, NETWORK_ODDS)))
         *c =
             (weft_case){.options = c->options, .is_network = true, .requant = WEFT_CONSTANTS_USUAL};
     if (!has_int8_result(c))

@@ -18,6 +18,7 @@ static const struct {
     {"rm mine/my_engine.sv", RUN, "has the module `my_engine`", 2},
     {"mv mine os", "weft run w.yaml --engine os", "already a built-in dataflow", 2},
     {"true", RUN " --dataflow ws", "in place of --dataflow", 2},
+    {"true", "weft regress --engine mine --op network", "runs layers, not a whole network", 2},
     {"echo 'skip: true' >mine/engine.yaml", RUN, "skips", 2},
     {"echo 'skips: false' >mine/engine.yml", RUN, "only engine.yaml is read", 2},
     {"mkdir mine/backup && cp mine/my_pe.sv mine/backup", RUN, "mine/backup/my_pe.sv:", 2},

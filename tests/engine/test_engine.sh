@@ -28,7 +28,9 @@ expect 0 "60 of 60 cases passed" weft regress --engine "my engine" --count 60
 sed -i 's/summing_q && !hand_over_i),/summing_q),/' "my engine/my_pe.sv"
 expect 1 "first divergence: .* drain" weft regress --engine "my engine" --max-failures 1
 mv rules.c "my engine"
-expect 1 "first divergence: .* multiplier" weft regress --engine "my engine" --max-failures 1
+# In dense mode a product of zero, which is no event, can carry the old sum to the drain.
+expect 1 "first divergence: .* multiplier" weft regress --engine "my engine" --max-failures 1 \
+    --mode gate
 expect 1 "first divergence" sh -c "$(sed -n 's/^  rerun: //p' log | tail -n 1)"
 
 # An edit to one dataflow builds that one alone, though the first cases are of another.

@@ -2,6 +2,7 @@
 #include <check.h>
 #include <string.h>
 
+#include "golden/job/outside.h"
 #include "harness/regress/generate.h"
 #include "harness/run/disturbance.h"
 #include "tests/harness/rtl_trial.h"
@@ -53,6 +54,19 @@ START_TEST(only_long_runs_build_other_sizes) {
         bus_widths[number >= CI_CASES] |= weft_draw_case(&no_pins, number).options.bus_width;
     ck_assert_int_eq(bus_widths[0], 128);
     ck_assert_int_eq(bus_widths[1], 32 | 64 | 128 | 256 | 512);
+}
+END_TEST
+
+START_TEST(an_outside_engine_gets_only_what_it_can_run) {
+    weft_pins pins = {.seed = 1, .options = weft_options_default()};
+    weft_error error;
+    ck_assert_int_ge(weft_add_outside_engine(&(weft_outside_engine){.name = "mine"}), 0);
+    ck_assert(weft_options_set(&pins.options, "dataflow", "mine", &error));
+    for (int64_t number = 0; number < CI_CASES; number++) {
+        const weft_case c = weft_draw_case(&pins, number);
+        ck_assert(!c.is_network);
+        ck_assert_int_eq(weft_missing_job(c.op, c.options.dataflow), WEFT_OP_COUNT);
+    }
 }
 END_TEST
 
@@ -123,6 +137,7 @@ Suite *weft_test_suite(void) {
     tcase_add_test(tests, a_short_run_has_every_listed_value_of_every_option);
     tcase_add_test(tests, cases_are_valid_and_reach_the_limits);
     tcase_add_test(tests, only_long_runs_build_other_sizes);
+    tcase_add_test(tests, an_outside_engine_gets_only_what_it_can_run);
     tcase_add_test(tests, pins_hold_in_every_case);
     tcase_add_loop_test(tests, each_disturbance_takes_effect_and_spares_the_job,
                         WEFT_DISTURBANCE_READ_ERROR, WEFT_DISTURBANCE_ABORT + 1);
