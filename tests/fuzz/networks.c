@@ -8,12 +8,14 @@
 
 // A network loads its tensors as it is read, so their limit is lowered for that time.
 static bool wants_small_tensors;
+// The compiler predicts a short job some 70 times, and the fuzzer's build is 25 times as slow.
+enum { MOST_NETWORK_VALUES = 1024 };
 
 bool check_shape(const weft_shape *shape, weft_error *error) IS_REAL(weft_shape_check);
 bool check_small_shape(const weft_shape *shape, weft_error *error) STANDS_FOR(weft_shape_check);
 bool check_small_shape(const weft_shape *shape, weft_error *error) {
     return check_shape(shape, error) &&
-           (!wants_small_tensors || weft_shape_size(shape) <= FUZZ_MOST_VALUES ||
+           (!wants_small_tensors || weft_shape_size(shape) <= MOST_NETWORK_VALUES ||
             weft_fail(error, WEFT_EXIT_BAD_INPUT, "too large to fuzz"));
 }
 
